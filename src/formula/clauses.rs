@@ -1,0 +1,57 @@
+//! The formula itself, and the assignment checker.
+
+/// The three positions of a clause. Variables count from 0 here, and from 1 in files and messages.
+pub type Clause = [u32; 3];
+
+/// Why a list of clauses is not a [`Formula`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum FormulaError {
+    #[error("a formula needs at least one clause")]
+    Empty,
+    #[error("variable {} is out of range: {variables} clauses have variables 1 to {variables}", u64::from(*.variable) + 1)]
+    OutOfRange { variable: u32, variables: usize },
+    #[error("variable {} occurs {count} time(s), but each variable must occur exactly 3 times", .variable + 1)]
+    NotCubic { variable: u32, count: u32 },
+}
+
+/// n clauses over n variables, each of which fills exactly three positions.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Formula {
+    clauses: Vec<Clause>,
+}
+
+impl Formula {
+    /// Checks that the clauses are cubic.
+    pub fn new(clauses: Vec<Clause>) -> Result<Self, FormulaError> {
+        let variables = clauses.len();
+        if variables == 0 {
+            return Err(FormulaError::Empty);
+        }
+        let mut counts = vec![0_u32; variables];
+        for &variable in clauses.as_flattened() {
+            *counts.get_mut(variable as usize).ok_or(FormulaError::OutOfRange { variable, variables })? += 1;
+        }
+        match (0..).zip(counts).find(|&(_, count)| count != 3) {
+            Some((variable, count)) => Err(FormulaError::NotCubic { variable, count }),
+            None => Ok(Self { clauses }),
+        }
+    }
+
+    /// The number of variables, which is also the number of clauses.
+    pub fn variables(&self) -> usize {
+        self.clauses.len()
+    }
+
+    /// The clauses in file order.
+    pub fn clauses(&self) -> &[Clause] {
+        &self.clauses
+    }
+
+    /// Whether `assignment` has a value per variable and makes exactly one position of each clause true.
+    pub fn is_satisfied_by(&self, assignment: &[bool]) -> bool {
+        let true_positions =
+            |clause: &Clause| clause.iter().filter(|&&variable| assignment[variable as usize]).count();
+        assignment.len() == self.variables() && self.clauses.iter().all(|clause| true_positions(clause) == 1)
+    }
+}

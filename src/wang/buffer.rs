@@ -1,0 +1,82 @@
+//! Zeroed memory for tilings. Page faults are most of the cost of a large tiling, so the kernel is
+//! asked for huge pages, or else for all the small ones in one call.
+
+use std::ops::{Deref, DerefMut};
+
+use bytemuck::Pod;
+
+const PAGE: usize = 4096;
+const HUGE_PAGE: usize = 2 << 20;
+/// Clearing one huge page costs about as much as faulting in this many bytes of small ones.
+const HUGE_PAGE_PAYS_FROM: usize = 256 << 10;
+
+/// A fixed-length slice, zeroed.
+#[derive(Debug)]
+pub(crate) struct Buffer<T> {
+    storage: Vec<T>,
+    start: usize,
+    len: usize,
+}
+
+impl<T: Pod> Buffer<T> {
+    pub(crate) fn zeroed(len: usize) -> Self {
+        let bytes = len * size_of::<T>();
+        if bytes < HUGE_PAGE_PAYS_FROM {
+            let mut storage: Vec<T> = bytemuck::zeroed_vec(len);
+            if bytes >= 8 * PAGE {
+                let start = storage.as_ptr().align_offset(PAGE);
+                advise(&mut storage[start..], Advice::Populate);
+            }
+            return Self { storage, start: 0, len };
+        }
+        // Untouched padding is never resident, and lets the data cover whole huge pages.
+        let padded = bytes.next_multiple_of(HUGE_PAGE) + HUGE_PAGE;
+        let mut storage: Vec<T> = bytemuck::zeroed_vec(padded / size_of::<T>());
+        let start = storage.as_ptr().align_offset(HUGE_PAGE);
+        advise(&mut storage[start..], Advice::HugePages);
+        Self { storage, start, len }
+    }
+}
+
+enum Advice {
+    HugePages,
+    Populate,
+}
+
+/// A hint about page-aligned `memory`: if the kernel declines it, only speed is lost.
+fn advise<T>(memory: &mut [T], advice: Advice) {
+    #[cfg(target_os = "linux")]
+    {
+        let advice = match advice {
+            Advice::HugePages => libc::MADV_HUGEPAGE,
+            Advice::Populate => libc::MADV_POPULATE_WRITE,
+        };
+        let whole_pages = size_of_val(memory) / PAGE * PAGE;
+        // SAFETY: the range lies within `memory`, and neither advice changes its contents.
+        unsafe { libc::madvise(memory.as_mut_ptr().cast(), whole_pages, advice) };
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = (memory, advice);
+}
+
+impl<T: Pod> Clone for Buffer<T> {
+    fn clone(&self) -> Self {
+        let mut copy = Self::zeroed(self.len);
+        copy.copy_from_slice(self);
+        copy
+    }
+}
+
+impl<T> Deref for Buffer<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.storage[self.start..][..self.len]
+    }
+}
+
+impl<T> DerefMut for Buffer<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut self.storage[self.start..][..self.len]
+    }
+}

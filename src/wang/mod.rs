@@ -1,0 +1,16 @@
+//! Tile sets, regions and tilings, and the verifier that checks one against the others.
+
+mod answer;
+mod buffer;
+mod problem;
+mod region;
+mod tileset;
+pub(crate) mod tiling;
+mod verify;
+
+pub use answer::{Answer, Deadline};
+pub use problem::Problem;
+pub use region::{EdgeRun, HoleRun, MAX_POSITIONS, Pin, Region, RegionBuilder, RegionError};
+pub use tileset::{Color, MAX_COLORS, MAX_TILES, Side, Tile, TileId, TileSet, TileSetError};
+pub use tiling::{NO_TILE, Tiling};
+pub use verify::{Fault, verify};

@@ -1,0 +1,192 @@
+//! One stored tile number per position.
+
+use bytemuck::Pod;
+
+use super::TileId;
+use super::buffer::Buffer;
+
+/// Stands for a position without a tile in the rows of [`Tiling::try_for_each_row`].
+pub const NO_TILE: TileId = TileId::MAX;
+
+/// A stored tile number: one byte where the set is small enough, else two.
+pub(crate) trait Cell: Pod + Eq + Send + Sync {
+    const EMPTY: Self;
+
+    /// Narrows a tile number that fits, or [`NO_TILE`].
+    fn from_tile(tile: TileId) -> Self;
+
+    /// The tile number, or [`NO_TILE`].
+    fn tile(self) -> TileId;
+}
+
+impl Cell for u8 {
+    const EMPTY: Self = Self::MAX;
+
+    fn from_tile(tile: TileId) -> Self {
+        tile as Self
+    }
+
+    fn tile(self) -> TileId {
+        if self == Self::EMPTY { NO_TILE } else { self.into() }
+    }
+}
+
+impl Cell for u16 {
+    const EMPTY: Self = Self::MAX;
+
+    fn from_tile(tile: TileId) -> Self {
+        tile
+    }
+
+    fn tile(self) -> TileId {
+        self
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Cells {
+    Narrow(Buffer<u8>),
+    Wide(Buffer<u16>),
+}
+
+/// Evaluates `$body` with `$cells` bound to the buffer of either width.
+macro_rules! with_cells {
+    ($storage:expr, $cells:ident => $body:expr) => {
+        match $storage {
+            $crate::wang::tiling::Cells::Narrow($cells) => $body,
+            $crate::wang::tiling::Cells::Wide($cells) => $body,
+        }
+    };
+}
+
+/// Which lines of cells are contiguous in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Layout {
+    Rows,
+    Columns,
+}
+
+/// A tile, or none, at each position of a box. Only [`verify`](super::verify) says if it is valid.
+#[derive(Clone, Debug)]
+pub struct Tiling {
+    width: u32,
+    height: u32,
+    pub(crate) layout: Layout,
+    pub(crate) cells: Cells,
+}
+
+impl Tiling {
+    /// A box with no tile placed.
+    pub fn empty(width: u32, height: u32) -> Self {
+        let mut tiling = Self::zeroed(width, height, Layout::Rows, 0);
+        with_cells!(&mut tiling.cells, cells => cells.fill(Cell::EMPTY));
+        tiling
+    }
+
+    /// A box of tile 0, with room for the numbers of a set of `tile_count` tiles.
+    pub(crate) fn zeroed(width: u32, height: u32, layout: Layout, tile_count: usize) -> Self {
+        let len = width as usize * height as usize;
+        let cells = if tile_count <= usize::from(u8::EMPTY) {
+            Cells::Narrow(Buffer::zeroed(len))
+        } else {
+            Cells::Wide(Buffer::zeroed(len))
+        };
+        Self { width, height, layout, cells }
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> u32 {
+        self.width
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> u32 {
+        self.height
+    }
+
+    /// The distances in memory between neighbours in x, and in y.
+    pub(crate) fn strides(&self) -> (usize, usize) {
+        match self.layout {
+            Layout::Rows => (1, self.width as usize),
+            Layout::Columns => (self.height as usize, 1),
+        }
+    }
+
+    pub(crate) fn index(&self, x: u32, y: u32) -> usize {
+        let (x_stride, y_stride) = self.strides();
+        x as usize * x_stride + y as usize * y_stride
+    }
+
+    /// The tile at `(x, y)`, or `None` if the position is empty or outside the box.
+    pub fn get(&self, x: u32, y: u32) -> Option<TileId> {
+        if x >= self.width || y >= self.height {
+            return None;
+        }
+        let tile = with_cells!(&self.cells, cells => cells[self.index(x, y)].tile());
+        (tile != NO_TILE).then_some(tile)
+    }
+
+    /// Places or removes a tile. Panics outside the box.
+    pub fn set(&mut self, x: u32, y: u32, tile: Option<TileId>) {
+        assert!(x < self.width && y < self.height, "({x}, {y}) is outside the tiling");
+        let (index, tile) = (self.index(x, y), tile.unwrap_or(NO_TILE));
+        self.make_room_for(&[tile]);
+        with_cells!(&mut self.cells, cells => cells[index] = Cell::from_tile(tile));
+    }
+
+    /// Replaces row `y`, where [`NO_TILE`] empties a position. Panics if the row does not fit.
+    pub fn set_row(&mut self, y: u32, row: &[TileId]) {
+        assert!(y < self.height && row.len() == self.width as usize, "row {y} does not fit the tiling");
+        self.make_room_for(row);
+        let (start, (step, _)) = (self.index(0, y), self.strides());
+        with_cells!(&mut self.cells, cells => {
+            for (cell, &tile) in cells[start..].iter_mut().step_by(step).zip(row) {
+                *cell = Cell::from_tile(tile);
+            }
+        });
+    }
+
+    fn make_room_for(&mut self, tiles: &[TileId]) {
+        if let Cells::Narrow(narrow) = &self.cells
+            && tiles.iter().any(|&tile| u8::from_tile(tile).tile() != tile)
+        {
+            let mut wide = Buffer::zeroed(narrow.len());
+            wide.iter_mut().zip(narrow.iter()).for_each(|(to, from)| *to = from.tile());
+            self.cells = Cells::Wide(wide);
+        }
+    }
+
+    /// Passes each row to `visit`, from the top, with [`NO_TILE`] at empty positions. On a large
+    /// tiling this is much faster than [`get`](Self::get).
+    pub fn try_for_each_row<E>(&self, mut visit: impl FnMut(&[TileId]) -> Result<(), E>) -> Result<(), E> {
+        let (width, height) = (self.width as usize, self.height as usize);
+        let (x_stride, y_stride) = self.strides();
+        // Stored columns are read a band of rows at a time, so that a cache line is fetched once per band.
+        let band_height = if self.layout == Layout::Columns { height.div_ceil(8).clamp(1, 16) } else { 1 };
+        let mut band = vec![NO_TILE; band_height * width];
+        for top in (0..height).step_by(band_height) {
+            let rows = band_height.min(height - top);
+            with_cells!(&self.cells, cells => {
+                let cells = &cells[top * y_stride..];
+                for left in (0..width).step_by(256) {
+                    for row in 0..rows {
+                        for x in left..width.min(left + 256) {
+                            band[row * width + x] = cells[x * x_stride + row * y_stride].tile();
+                        }
+                    }
+                }
+            });
+            (0..rows).try_for_each(|row| visit(&band[row * width..][..width]))?;
+        }
+        Ok(())
+    }
+}
+
+impl PartialEq for Tiling {
+    fn eq(&self, other: &Self) -> bool {
+        (self.width, self.height) == (other.width, other.height)
+            && (0..self.height).all(|y| (0..self.width).all(|x| self.get(x, y) == other.get(x, y)))
+    }
+}
+
+impl Eq for Tiling {}
