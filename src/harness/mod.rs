@@ -1,0 +1,3 @@
+//! The comparison runner.
+
+pub mod records;

@@ -1,0 +1,149 @@
+//! One execution of one engine, and the words that describe it.
+
+use serde::{Deserialize, Serialize};
+
+/// Defines an enum whose variants have one spelling in records, flags and tables.
+macro_rules! spelled {
+    ($(#[$doc:meta])* $name:ident { $($(#[$variant_doc:meta])* $variant:ident = $text:literal,)+ }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+        pub enum $name {
+            $($(#[$variant_doc])* #[serde(rename = $text)] $variant,)+
+        }
+
+        impl $name {
+            /// Every value, in the order of declaration.
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            /// How the value is spelled.
+            pub const fn name(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $text,)+
+                }
+            }
+        }
+
+        impl std::fmt::Display for $name {
+            fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                formatter.pad(self.name())
+            }
+        }
+
+        impl std::str::FromStr for $name {
+            type Err = String;
+
+            fn from_str(text: &str) -> Result<Self, String> {
+                match text {
+                    $($text => Ok(Self::$variant),)+
+                    _ => Err(format!("{text:?} is not one of: {}", [$($text),+].join(", "))),
+                }
+            }
+        }
+    };
+}
+
+spelled! {
+    /// What the timer covers.
+    Scope {
+        /// Solving a region that is already built, producing the tiling and verifying it.
+        WangSolveVerified = "wang-solve-verified",
+        /// The same, with reading, parsing and the reduction.
+        FileToVerifiedDecision = "file-to-verified-decision",
+    }
+}
+
+spelled! {
+    /// What an engine decides. Times for different problems have no ratio.
+    ProblemKind {
+        /// Whether a tile set covers a region.
+        WangRegion = "wang-region",
+        /// Whether a formula is satisfiable.
+        Cm13Direct = "cm13-direct",
+    }
+}
+
+spelled! {
+    /// The true answer to a case.
+    Verdict {
+        /// It has a solution.
+        Sat = "SAT",
+        /// It has none.
+        Unsat = "UNSAT",
+    }
+}
+
+spelled! {
+    /// How a sample ended.
+    Status {
+        /// Completed, with a verified witness.
+        Sat = "SAT",
+        /// Completed, with no witness.
+        Unsat = "UNSAT",
+        /// Stopped at the time limit.
+        Timeout = "TIMEOUT",
+        /// Stopped at the memory limit.
+        Memout = "MEMOUT",
+        /// The engine gave up.
+        Unknown = "UNKNOWN",
+        /// An invalid witness, or an answer against the expected one.
+        Wrong = "WRONG",
+        /// A crash, a signal, unreadable output or a refused input.
+        Error = "ERROR",
+    }
+}
+
+impl Status {
+    /// Whether the sample has an answer, and so a time.
+    pub fn is_completed(self) -> bool {
+        matches!(self, Self::Sat | Self::Unsat)
+    }
+}
+
+/// One fresh process. Times and memory are `None` unless it completed.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[allow(missing_docs)]
+pub struct Sample {
+    pub schema_version: u32,
+    pub suite_version: u32,
+    pub case: String,
+    pub engine: String,
+    pub scope: Scope,
+    pub problem: ProblemKind,
+    pub sample_index: u32,
+    pub expected: Option<Verdict>,
+    pub status: Status,
+    pub iterations: u32,
+    /// The worker's timer, over all iterations.
+    pub elapsed_ns: Option<u64>,
+    pub ns_per_iteration: Option<u64>,
+    /// The part of `elapsed_ns` in which the process of a `--sat-solver` ran.
+    pub solver_process_ns: Option<u64>,
+    /// The controller's clock, from spawn to exit.
+    pub process_wall_ns: Option<u64>,
+    pub process_cpu_ns: Option<u64>,
+    pub process_peak_rss_kib: Option<u64>,
+    pub peak_rss_source: Option<String>,
+    /// How many threads the engine was allowed; `None` for other people's programs.
+    pub threads: Option<usize>,
+    pub variables: Option<u64>,
+    pub clauses: Option<u64>,
+    /// Width × height.
+    pub cells: Option<u64>,
+    /// Cells in the region.
+    pub active: Option<u64>,
+    pub decisions: Option<u64>,
+    pub backtracks: Option<u64>,
+    pub input_sha256: String,
+    pub timeout_seconds: f64,
+    pub message: Option<String>,
+}
+
+impl Sample {
+    /// Takes away what only a completed sample may have, and says why it did not complete.
+    pub fn fail(&mut self, status: Status, message: impl Into<String>) {
+        (self.status, self.message) = (status, Some(message.into()));
+        (self.elapsed_ns, self.ns_per_iteration, self.solver_process_ns) = (None, None, None);
+        (self.process_wall_ns, self.process_cpu_ns) = (None, None);
+        (self.process_peak_rss_kib, self.peak_rss_source) = (None, None);
+    }
+}
