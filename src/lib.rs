@@ -2,6 +2,8 @@
 
 pub mod formula;
 pub mod harness;
+pub mod input;
+pub mod output;
 pub mod reduction;
 pub mod solver;
 pub mod wang;

@@ -6,6 +6,7 @@ mod routing;
 mod tiles;
 mod witness;
 
+pub use crate::wang::builtin::yang_zhang::tile_set;
 pub use layout::{Block, Reduction};
-pub use tiles::{TILE_NAMES, tile_set};
+pub use tiles::TILE_NAMES;
 pub use witness::read_assignment;

@@ -2,6 +2,8 @@
 
 mod answer;
 mod buffer;
+pub mod builtin;
+mod files;
 mod problem;
 mod region;
 mod tileset;
@@ -9,6 +11,7 @@ pub(crate) mod tiling;
 mod verify;
 
 pub use answer::{Answer, Deadline};
+pub use files::{ProblemFileError, TilingFileError};
 pub use problem::Problem;
 pub use region::{EdgeRun, HoleRun, MAX_POSITIONS, Pin, Region, RegionBuilder, RegionError};
 pub use tileset::{Color, MAX_COLORS, MAX_TILES, Side, Tile, TileId, TileSet, TileSetError};

@@ -1,0 +1,28 @@
+//! The `wangbench` command: argument parsing and exit codes. Each subcommand has a file with its
+//! `Arguments` and a `run` that returns an [`Outcome`](common::Outcome).
+
+mod common;
+mod generate;
+mod reduce;
+mod verify;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Solve Wang-tiling problems and Yang–Zhang regions, and compare solvers on them
+#[derive(Parser)]
+#[command(name = "wangbench", version)]
+enum Command {
+    Generate(generate::Arguments),
+    Reduce(reduce::Arguments),
+    Verify(verify::Arguments),
+}
+
+fn main() -> ExitCode {
+    common::exit_code(match Command::parse() {
+        Command::Generate(arguments) => generate::run(arguments),
+        Command::Reduce(arguments) => reduce::run(arguments),
+        Command::Verify(arguments) => verify::run(arguments),
+    })
+}

@@ -1,0 +1,149 @@
+//! Generators of formulas with a known answer. Their output is part of the interface: a family, a
+//! size and a seed name the same formula on every machine and in every release.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+use super::{Clause, Formula, search};
+
+/// A kind of formula that [`generate`] makes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Family {
+    /// Random and satisfiable, built around a hidden assignment
+    Planted,
+    /// Random and unsatisfiable, in a way that neither counting nor one clause reveals
+    Refuted,
+    /// Unsatisfiable: independent groups with three settings each, then a contradiction
+    Thrash,
+    /// Like thrash, with each group tied to the next
+    ThrashLinked,
+}
+
+impl Family {
+    /// The answer that every formula of the family has.
+    pub fn is_satisfiable(self) -> bool {
+        self == Self::Planted
+    }
+
+    /// The family has every third size of this range.
+    fn sizes(self) -> RangeInclusive<usize> {
+        match self {
+            Self::Planted => 3..=999_999,
+            // Each candidate is refuted by a search, whose time is exponential in the size.
+            Self::Refuted => 6..=300,
+            Self::Thrash => 5..=999_998,
+            Self::ThrashLinked => 8..=999_998,
+        }
+    }
+}
+
+impl fmt::Display for Family {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(clap::ValueEnum::to_possible_value(self).unwrap_or_default().get_name())
+    }
+}
+
+/// A family has no formula of the size asked for.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error(
+    "the {family} family has no formula of {variables} variables: its sizes are {}, {}, {}, … up to the limit of {}",
+    .family.sizes().start(), .family.sizes().start() + 3, .family.sizes().start() + 6, .family.sizes().end()
+)]
+pub struct SizeError {
+    family: Family,
+    variables: usize,
+}
+
+/// The family's formula of this size and seed. The thrash families have one per size, whatever the seed.
+///
+/// ```
+/// use wangbench::formula::{Family, generate};
+/// assert_eq!(generate(Family::Planted, 12, 1)?.variables(), 12);
+/// assert!(generate(Family::Planted, 13, 1).is_err());
+/// # Ok::<(), wangbench::formula::SizeError>(())
+/// ```
+pub fn generate(family: Family, variables: usize, seed: u64) -> Result<Formula, SizeError> {
+    let sizes = family.sizes();
+    if !sizes.contains(&variables) || variables % 3 != sizes.start() % 3 {
+        return Err(SizeError { family, variables });
+    }
+    let (size, mut shuffler) = (variables as u32, Shuffler::new(seed));
+    loop {
+        let clauses = match family {
+            Family::Planted => planted(size, &mut shuffler),
+            Family::Refuted => shuffler.three_copies(0..size).as_chunks().0.to_vec(),
+            Family::Thrash => thrash(size),
+            Family::ThrashLinked => linked(thrash(size)),
+        };
+        let formula = Formula::new(clauses).expect("each variable was placed three times");
+        let is_member = match family {
+            Family::Planted => !repeats_a_variable(&formula),
+            Family::Refuted => !repeats_a_variable(&formula) && !search::is_satisfiable(&formula),
+            Family::Thrash | Family::ThrashLinked => true,
+        };
+        if is_member {
+            return Ok(formula);
+        }
+    }
+}
+
+fn repeats_a_variable(formula: &Formula) -> bool {
+    formula.clauses().iter().any(|[a, b, c]| a == b || a == c || b == c)
+}
+
+/// Makes a random third of the variables true, and deals one true and two false ones to each clause.
+fn planted(size: u32, shuffler: &mut Shuffler) -> Vec<Clause> {
+    let mut variables: Vec<u32> = (0..size).collect();
+    shuffler.shuffle(&mut variables);
+    let (true_ones, false_ones) = variables.split_at(size as usize / 3);
+    let true_ones = shuffler.three_copies(true_ones.iter().copied());
+    let false_ones = shuffler.three_copies(false_ones.iter().copied());
+    let deal = |(&a, &[b, c]): (&u32, &[u32; 2])| {
+        let mut clause = [a, b, c];
+        shuffler.shuffle(&mut clause);
+        clause
+    };
+    true_ones.iter().zip(false_ones.as_chunks().0).map(deal).collect()
+}
+
+/// Groups of three variables, each with its one clause three times, then `x x y` and `x y y`.
+fn thrash(size: u32) -> Vec<Clause> {
+    let (x, y) = (size - 2, size - 1);
+    let groups = (0..x).step_by(3).flat_map(|first| [[first, first + 1, first + 2]; 3]);
+    groups.chain([[x, x, y], [x, y, y]]).collect()
+}
+
+/// Exchanges the first variable of each group's last clause with that of the next group's first.
+fn linked(mut clauses: Vec<Clause>) -> Vec<Clause> {
+    for next in (3..clauses.len() - 2).step_by(3) {
+        (clauses[next - 1][0], clauses[next][0]) = (clauses[next][0], clauses[next - 1][0]);
+    }
+    clauses
+}
+
+/// Shuffles by ChaCha8's raw stream, which is fixed for good. The samplers of `rand` are not.
+struct Shuffler(ChaCha8Rng);
+
+impl Shuffler {
+    fn new(seed: u64) -> Self {
+        let mut key = [0; 32];
+        key[..8].copy_from_slice(&seed.to_le_bytes());
+        Self(ChaCha8Rng::from_seed(key))
+    }
+
+    /// Fisher–Yates. At these sizes, the remainder of 64 bits is biased by less than 10⁻¹².
+    fn shuffle(&mut self, items: &mut [u32]) {
+        for last in (1..items.len()).rev() {
+            items.swap(last, (self.0.next_u64() % (last as u64 + 1)) as usize);
+        }
+    }
+
+    fn three_copies(&mut self, variables: impl Iterator<Item = u32>) -> Vec<u32> {
+        let mut copies: Vec<u32> = variables.flat_map(|variable| [variable; 3]).collect();
+        self.shuffle(&mut copies);
+        copies
+    }
+}

@@ -1,0 +1,115 @@
+//! Reads the files that users name: formulas, problems and tilings.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+
+use crate::formula::{self, Formula, ParseError};
+use crate::reduction::Reduction;
+use crate::wang::{Problem, ProblemFileError, RegionError, Tiling, TilingFileError};
+
+/// The largest formula or problem file. Tiling files are streamed, and have no such limit.
+pub const MAX_FILE_BYTES: u64 = 1 << 30;
+
+/// The contents of a `.cm13` or `.json` file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// A formula, which stands for its Yang–Zhang region.
+    Formula(Formula),
+    /// A tile set and a region.
+    Problem(Problem),
+}
+
+/// A file that could not be used, and why.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", .path.display())]
+pub struct InputError {
+    /// The file.
+    pub path: PathBuf,
+    /// What is wrong with it.
+    pub cause: InputCause,
+}
+
+/// What is wrong with an input file.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum InputCause {
+    #[error("cannot read the file: {0}")]
+    Io(#[from] io::Error),
+    #[error("the file is larger than the limit of {} GiB", MAX_FILE_BYTES >> 30)]
+    TooLarge,
+    #[error("this is a problem file, but a formula is needed")]
+    NotAFormula,
+    #[error(transparent)]
+    Formula(#[from] ParseError),
+    #[error(transparent)]
+    Problem(#[from] ProblemFileError),
+    #[error(transparent)]
+    Region(#[from] RegionError),
+    #[error(transparent)]
+    Tiling(#[from] TilingFileError),
+}
+
+impl InputError {
+    /// Blames the file at `path` for `cause`.
+    pub fn new(path: &Path, cause: impl Into<InputCause>) -> Self {
+        Self { path: path.to_owned(), cause: cause.into() }
+    }
+}
+
+impl Input {
+    /// Reads a formula or a problem, in UTF-8 or, after a byte-order mark, UTF-16.
+    pub fn read(path: &Path) -> Result<Self, InputError> {
+        Self::from_bytes(path, &read_bytes(path)?)
+    }
+
+    /// Reads the contents of the file at `path`. They are a problem if the name ends in `.json` or
+    /// the text starts with `{`, and otherwise a formula.
+    pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Self, InputError> {
+        let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+        let is_named_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
+        if is_named_json || text.trim_start().starts_with('{') {
+            Problem::from_json(&text).map(Self::Problem).map_err(|cause| InputError::new(path, cause))
+        } else {
+            formula::parse(&text).map(Self::Formula).map_err(|cause| InputError::new(path, cause))
+        }
+    }
+
+    /// The problem itself, or the formula's region with the 23 tiles, unless that is too large.
+    pub fn into_problem(self) -> Result<Problem, RegionError> {
+        match self {
+            Self::Formula(formula) => Ok(Reduction::new(&formula)?.problem),
+            Self::Problem(problem) => Ok(problem),
+        }
+    }
+}
+
+/// Reads a problem file, or a formula as its region.
+pub fn read_problem(path: &Path) -> Result<Problem, InputError> {
+    Input::read(path)?.into_problem().map_err(|cause| InputError::new(path, cause))
+}
+
+/// Reads a tiling file, in UTF-8 or, after a byte-order mark, UTF-16.
+pub fn read_tiling(path: &Path) -> Result<Tiling, InputError> {
+    let file = File::open(path).map_err(|cause| InputError::new(path, cause))?;
+    let text = DecodeReaderBytesBuilder::new().build(file);
+    Tiling::read_json(text).map_err(|cause| InputError::new(path, cause))
+}
+
+/// The bytes of a formula or problem file, unless there are more than [`MAX_FILE_BYTES`].
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>, InputError> {
+    let read = || {
+        let file = File::open(path)?;
+        let stated = file.metadata()?.len();
+        if stated > MAX_FILE_BYTES {
+            return Err(InputCause::TooLarge);
+        }
+        // A pipe states no size, so the reading is limited too.
+        let mut bytes = Vec::with_capacity(stated as usize + 1);
+        file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > MAX_FILE_BYTES { Err(InputCause::TooLarge) } else { Ok(bytes) }
+    };
+    read().map_err(|cause| InputError::new(path, cause))
+}

@@ -1,0 +1,52 @@
+//! The JSON files of problems and tilings.
+
+mod problem_reader;
+mod problem_writer;
+mod scanner;
+mod tiling_reader;
+mod tiling_writer;
+mod values;
+
+pub use problem_reader::ProblemFileError;
+pub use scanner::TilingFileError;
+use values::ColorName;
+
+use super::{Region, Side, TileSet};
+
+/// The names of a set's colours, by number.
+fn color_names(tiles: &TileSet) -> impl Iterator<Item = ColorName<'_>> {
+    (0..).map_while(|color| tiles.color_name(color)).map(ColorName::new)
+}
+
+/// One side of a region's bounding box.
+#[derive(Clone, Copy)]
+struct BoxSide {
+    side: Side,
+    len: u32,
+    /// The row or column that it touches.
+    line: u32,
+}
+
+impl BoxSide {
+    fn new(region: &Region, side: Side) -> Self {
+        let (width, height) = (region.width(), region.height());
+        let (len, line) = match side {
+            Side::North => (width, 0),
+            Side::East => (height, width - 1),
+            Side::South => (width, height - 1),
+            Side::West => (height, 0),
+        };
+        Self { side, len, line }
+    }
+
+    /// The position of entry `index` of its list.
+    fn position(self, index: u32) -> (u32, u32) {
+        if self.side.is_horizontal() { (index, self.line) } else { (self.line, index) }
+    }
+
+    /// The entry of its list that `(x, y)` is, if the position touches this side.
+    fn index(self, x: u32, y: u32) -> Option<u32> {
+        let (index, line) = if self.side.is_horizontal() { (x, y) } else { (y, x) };
+        (line == self.line).then_some(index)
+    }
+}

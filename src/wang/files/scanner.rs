@@ -1,0 +1,179 @@
+//! The tokens of a tiling file, read from a stream. Such a file can hold gigabytes of short
+//! numbers, and a general JSON parser takes many times longer over them than solving did.
+
+use std::io::{self, Read};
+
+use crate::wang::{NO_TILE, TileId};
+
+/// Why a stream is not a tiling file.
+#[derive(Debug, thiserror::Error)]
+#[allow(missing_docs)]
+pub enum TilingFileError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error("line {line}, column {column}: {cause}")]
+    Malformed { line: u64, column: u64, cause: String },
+}
+
+pub(super) type Scanned<T> = Result<T, TilingFileError>;
+
+pub(super) struct Scanner<R> {
+    source: R,
+    buffer: Vec<u8>,
+    /// The unread bytes are `buffer[next..end]`.
+    next: usize,
+    end: usize,
+    /// The offsets in the stream of the buffer and of the current line.
+    buffer_start: u64,
+    line_start: u64,
+    line: u64,
+}
+
+impl<R: Read> Scanner<R> {
+    pub(super) fn new(source: R) -> Self {
+        Self { source, buffer: vec![0; 1 << 16], next: 0, end: 0, buffer_start: 0, line_start: 0, line: 1 }
+    }
+
+    /// An error at the next byte.
+    pub(super) fn error<T>(&self, cause: String) -> Scanned<T> {
+        let column = self.buffer_start + self.next as u64 - self.line_start + 1;
+        Err(TilingFileError::Malformed { line: self.line, column, cause })
+    }
+
+    pub(super) fn unexpected<T>(&mut self, expected: &str) -> Scanned<T> {
+        let found = match self.peek()? {
+            None => "the end of the file".to_owned(),
+            Some(0) => "a NUL byte (is the file binary, or UTF-16 without a byte-order mark?)".to_owned(),
+            Some(byte @ b' '..=b'~') => format!("`{}`", char::from(byte)),
+            Some(byte) => format!("the byte {byte:#04x}"),
+        };
+        self.error(format!("expected {expected}, found {found}"))
+    }
+
+    fn peek(&mut self) -> io::Result<Option<u8>> {
+        while self.next == self.end {
+            match self.source.read(&mut self.buffer) {
+                Ok(0) => return Ok(None),
+                Ok(len) => {
+                    (self.buffer_start, self.next, self.end) = (self.buffer_start + self.end as u64, 0, len)
+                }
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(Some(self.buffer[self.next]))
+    }
+
+    /// Skips white space, and returns the byte after it without taking it.
+    pub(super) fn peek_token(&mut self) -> io::Result<Option<u8>> {
+        loop {
+            match self.peek()? {
+                Some(b' ' | b'\t' | b'\r') => self.next += 1,
+                Some(b'\n') => {
+                    self.next += 1;
+                    (self.line, self.line_start) = (self.line + 1, self.buffer_start + self.next as u64);
+                }
+                other => return Ok(other),
+            }
+        }
+    }
+
+    /// Takes `token` if it comes next.
+    pub(super) fn take(&mut self, token: u8) -> io::Result<bool> {
+        let found = self.peek_token()? == Some(token);
+        self.next += usize::from(found);
+        Ok(found)
+    }
+
+    pub(super) fn expect(&mut self, token: u8, expected: &str) -> Scanned<()> {
+        if self.take(token)? { Ok(()) } else { self.unexpected(expected) }
+    }
+
+    /// Reads the items of an open list or object, and the `close` that ends it.
+    pub(super) fn items(&mut self, close: u8, mut item: impl FnMut(&mut Self) -> Scanned<()>) -> Scanned<()> {
+        let mut is_closed = self.take(close)?;
+        while !is_closed {
+            item(self)?;
+            is_closed = self.take(close)?;
+            if !is_closed && !self.take(b',')? {
+                return self.unexpected(&format!("`,` or `{}`", char::from(close)));
+            }
+        }
+        Ok(())
+    }
+
+    /// A key, and the colon after it.
+    pub(super) fn key(&mut self) -> Scanned<String> {
+        const LONGEST: usize = 64;
+        self.expect(b'"', "a key in double quotes")?;
+        let mut quoted = vec![b'"'];
+        while let Some(byte) = self.peek()?.filter(|&byte| byte != b'\n' && quoted.len() < LONGEST) {
+            self.next += 1;
+            quoted.push(byte);
+            if byte == b'"' {
+                break;
+            }
+        }
+        let Ok(key) = serde_json::from_slice(&quoted) else {
+            return self.error("expected the key \"width\", \"height\" or \"rows\"".to_owned());
+        };
+        self.expect(b':', "`:`").map(|()| key)
+    }
+
+    /// A whole number up to `limit`, which is described by `what`.
+    pub(super) fn number(&mut self, what: &str, limit: u32) -> Scanned<u32> {
+        if !matches!(self.peek_token()?, Some(b'0'..=b'9')) {
+            return self.unexpected(what);
+        }
+        let mut value = 0;
+        while let Some(digit @ b'0'..=b'9') = self.peek()? {
+            value = value * 10 + u64::from(digit - b'0');
+            if value > u64::from(limit) {
+                return self.error(format!("expected {what}, found a number past the limit of {limit}"));
+            }
+            self.next += 1;
+        }
+        if matches!(self.peek()?, Some(b'.' | b'e' | b'E')) {
+            return self.error(format!("expected {what}, found a number with a fraction or an exponent"));
+        }
+        Ok(value as u32)
+    }
+
+    /// A tile number, or [`NO_TILE`] for `null`.
+    pub(super) fn entry(&mut self) -> Scanned<TileId> {
+        const EXPECTED: &str = "a tile number or null";
+        if self.peek_token()? != Some(b'n') {
+            return Ok(self.number(EXPECTED, u32::from(NO_TILE) - 1)? as TileId);
+        }
+        for letter in *b"null" {
+            if self.peek()? != Some(letter) {
+                return self.unexpected(EXPECTED);
+            }
+            self.next += 1;
+        }
+        Ok(NO_TILE)
+    }
+
+    /// Reads on while the buffer holds plain entries: up to four digits and a comma, perhaps after
+    /// a space. Returns how many it put in `tiles`. Whatever stops it is left to [`Self::entry`].
+    pub(super) fn plain_entries(&mut self, tiles: &mut [TileId]) -> usize {
+        let (mut rest, mut count) = (&self.buffer[self.next..self.end], 0);
+        let value =
+            |digits: &[u8]| digits.iter().fold(0, |value, digit| value * 10 + TileId::from(digit - b'0'));
+        while count < tiles.len() {
+            let entry = rest.strip_prefix(b" ").unwrap_or(rest);
+            (tiles[count], rest) = match *entry {
+                [b'0'..=b'9', b',', ..] => (value(&entry[..1]), &entry[2..]),
+                [b'0'..=b'9', b'0'..=b'9', b',', ..] => (value(&entry[..2]), &entry[3..]),
+                [b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b',', ..] => (value(&entry[..3]), &entry[4..]),
+                [b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b',', ..] => {
+                    (value(&entry[..4]), &entry[5..])
+                }
+                _ => break,
+            };
+            count += 1;
+        }
+        self.next = self.end - rest.len();
+        count
+    }
+}

@@ -1,0 +1,133 @@
+//! From a tiling file to a [`Tiling`]. Memory grows with the cells read, never with the stated size.
+
+use std::io::Read;
+
+use super::scanner::{Scanned, Scanner, TilingFileError};
+use crate::wang::tiling::{Cell, Cells, Layout};
+use crate::wang::{MAX_POSITIONS, MAX_TILES, RegionError, TileId, Tiling};
+
+impl Tiling {
+    /// Reads a tiling file from a stream of UTF-8, which needs no buffering.
+    /// [`read_tiling`](crate::input::read_tiling) reads a file in any encoding.
+    ///
+    /// ```
+    /// let text = r#"{"width": 3, "height": 2, "rows": [[0, 0, 0], [1, 1, null]]}"#;
+    /// let tiling = wangbench::wang::Tiling::read_json(text.as_bytes())?;
+    /// assert_eq!((tiling.get(1, 1), tiling.get(2, 1)), (Some(1), None));
+    /// # Ok::<(), wangbench::wang::TilingFileError>(())
+    /// ```
+    pub fn read_json(reader: impl Read) -> Result<Self, TilingFileError> {
+        let mut scanner = Scanner::new(reader);
+        let (mut width, mut height, mut rows) = (None, None, None);
+        scanner.expect(b'{', "a JSON object with width, height and rows")?;
+        scanner.items(b'}', |scanner| {
+            match scanner.key()?.as_str() {
+                "width" if width.is_none() => width = Some(scanner.number("a width", MAX_POSITIONS as u32)?),
+                "height" if height.is_none() => {
+                    height = Some(scanner.number("a height", MAX_POSITIONS as u32)?)
+                }
+                "rows" if rows.is_none() => rows = Some(Rows::read(scanner, width)?),
+                key @ ("width" | "height" | "rows") => return scanner.error(format!("a second {key:?}")),
+                key => {
+                    return scanner
+                        .error(format!("unknown key {key:?}: a tiling has width, height and rows"));
+                }
+            }
+            match u64::from(width.unwrap_or(1)) * u64::from(height.unwrap_or(1)) {
+                0 => scanner.error(RegionError::Empty.to_string()),
+                1..=MAX_POSITIONS => Ok(()),
+                _ => scanner.error(RegionError::TooLarge.to_string()),
+            }
+        })?;
+        let cause = match (width, height, rows) {
+            (None, _, _) => "the key \"width\" is missing".to_owned(),
+            (_, None, _) => "the key \"height\" is missing".to_owned(),
+            (_, _, None) => "the key \"rows\" is missing".to_owned(),
+            (_, Some(height), Some(rows)) if rows.count != height => {
+                format!("there are {} rows, but the height is {height}", rows.count)
+            }
+            (Some(width), _, Some(Rows { width: Some(found), .. })) if found != width => {
+                format!("the rows have {found} entries, but the width is {width}")
+            }
+            _ if scanner.peek_token()?.is_some() => return scanner.unexpected("the end of the file"),
+            (Some(width), Some(height), Some(rows)) => return Ok(rows.into_tiling(width, height)),
+        };
+        scanner.error(cause)
+    }
+}
+
+/// The rows read so far, end to end. They are in `narrow` until a number needs two bytes.
+#[derive(Default)]
+struct Rows {
+    narrow: Vec<u8>,
+    wide: Vec<u16>,
+    width: Option<u32>,
+    count: u32,
+}
+
+impl Rows {
+    fn read(scanner: &mut Scanner<impl Read>, stated_width: Option<u32>) -> Scanned<Self> {
+        let mut rows = Self { width: stated_width, ..Self::default() };
+        let mut batch = [0; 4096];
+        scanner.expect(b'[', "a list of rows")?;
+        scanner.items(b']', |scanner| {
+            let start = rows.cells();
+            scanner.expect(b'[', "a row: a list of tile numbers and nulls")?;
+            scanner.items(b']', |scanner| {
+                let plain = scanner.plain_entries(&mut batch[..4095]);
+                batch[plain] = scanner.entry()?;
+                rows.extend(&batch[..=plain]);
+                if rows.cells() as u64 > MAX_POSITIONS {
+                    return scanner.error(RegionError::TooLarge.to_string());
+                }
+                Ok(())
+            })?;
+            let found = (rows.cells() - start) as u32;
+            let (y, width) = (rows.count, *rows.width.get_or_insert(found));
+            rows.count += 1;
+            match found {
+                0 => scanner.error(format!("row {y} is empty")),
+                _ if found == width => Ok(()),
+                _ if stated_width.is_none() => {
+                    scanner.error(format!("row {y} has {found} entries, but row 0 has {width}"))
+                }
+                _ => scanner.error(format!("row {y} has {found} entries, but the width is {width}")),
+            }
+        })?;
+        Ok(rows)
+    }
+
+    fn cells(&self) -> usize {
+        self.narrow.len() + self.wide.len()
+    }
+
+    fn extend(&mut self, tiles: &[TileId]) {
+        let fits = |all: bool, &tile: &TileId| all & (u8::from_tile(tile).tile() == tile);
+        if self.wide.is_empty() && tiles.iter().fold(true, fits) {
+            self.narrow.extend(tiles.iter().map(|&tile| u8::from_tile(tile)));
+        } else {
+            self.wide.extend(std::mem::take(&mut self.narrow).into_iter().map(Cell::tile));
+            self.wide.extend_from_slice(tiles);
+        }
+    }
+
+    fn into_tiling(self, width: u32, height: u32) -> Tiling {
+        let tile_count = if self.wide.is_empty() { 0 } else { MAX_TILES };
+        let mut tiling = Tiling::zeroed(width, height, Layout::Rows, tile_count);
+        match &mut tiling.cells {
+            Cells::Narrow(cells) => move_cells(self.narrow, cells),
+            Cells::Wide(cells) => move_cells(self.wide, cells),
+        }
+        tiling
+    }
+}
+
+/// Frees each piece of `from` once it is copied, so that the cells are never in memory twice.
+fn move_cells<T: Copy>(mut from: Vec<T>, to: &mut [T]) {
+    for piece in to.rchunks_mut(1 << 22) {
+        let start = from.len() - piece.len();
+        piece.copy_from_slice(&from[start..]);
+        from.truncate(start);
+        from.shrink_to_fit();
+    }
+}

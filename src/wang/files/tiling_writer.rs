@@ -1,0 +1,61 @@
+//! From a [`Tiling`] to a tiling file, in one pass and without formatting a number twice.
+
+use std::io::{self, Write};
+
+use crate::wang::{NO_TILE, TileId, Tiling};
+
+/// Cells are spelled in batches of this many, so that the buffer has a fixed size.
+const BATCH: usize = 1 << 14;
+/// The longest entry, `65534,`, fits in one store of this many bytes.
+const ENTRY_BYTES: usize = 8;
+
+impl Tiling {
+    /// Writes a tiling file, with one row to a line.
+    pub fn write_json(&self, writer: impl Write) -> io::Result<()> {
+        let mut out = io::BufWriter::with_capacity(1 << 18, writer);
+        write!(out, r#"{{"width": {}, "height": {}, "rows": ["#, self.width(), self.height())?;
+        let mut entries = Entries::default();
+        let mut text = vec![0; BATCH.min(self.width() as usize) * ENTRY_BYTES];
+        let mut opening: &[u8] = b"\n[";
+        self.try_for_each_row(|row| {
+            out.write_all(std::mem::replace(&mut opening, b",\n["))?;
+            let mut batches = row.chunks(BATCH).peekable();
+            while let Some(batch) = batches.next() {
+                let len = entries.spell(batch, &mut text);
+                let last_comma = usize::from(batches.peek().is_none());
+                out.write_all(&text[..len - last_comma])?;
+            }
+            out.write_all(b"]")
+        })?;
+        out.write_all(b"\n]}\n")?;
+        out.flush()
+    }
+}
+
+/// The text of each entry with its comma, and its length. Entry 0 is `null`, and entry t + 1 is tile t.
+#[derive(Default)]
+struct Entries(Vec<([u8; ENTRY_BYTES], u8)>);
+
+impl Entries {
+    /// Writes `tiles` to the start of `text`, and returns their length.
+    fn spell(&mut self, tiles: &[TileId], text: &mut [u8]) -> usize {
+        let entry_of = |tile: TileId| tile.wrapping_sub(NO_TILE);
+        self.extend_to(tiles.iter().map(|&tile| entry_of(tile)).fold(0, TileId::max));
+        let mut end = 0;
+        for &tile in tiles {
+            let (bytes, len) = &self.0[usize::from(entry_of(tile))];
+            text[end..end + ENTRY_BYTES].copy_from_slice(bytes);
+            end += usize::from(*len);
+        }
+        end
+    }
+
+    fn extend_to(&mut self, last: TileId) {
+        for entry in self.0.len()..=usize::from(last) {
+            let text = entry.checked_sub(1).map_or("null,".to_owned(), |tile| format!("{tile},"));
+            let mut bytes = [0; ENTRY_BYTES];
+            bytes[..text.len()].copy_from_slice(text.as_bytes());
+            self.0.push((bytes, text.len() as u8));
+        }
+    }
+}

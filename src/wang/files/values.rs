@@ -1,0 +1,190 @@
+//! The values in a problem file. Each says in a user's words what it expects, and none grows past
+//! its limit or keeps more than the runs of a list.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::marker::PhantomData;
+
+use serde::de::{Error, IgnoredAny, SeqAccess, Unexpected, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+
+use crate::wang::{MAX_TILES, TileSetError};
+
+/// A colour's name. Text that spells an integer is that integer, so equal colours compare equal.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
+#[serde(untagged)]
+pub(super) enum ColorName<'a> {
+    Number(i64),
+    Text(Cow<'a, str>),
+}
+
+impl<'a> ColorName<'a> {
+    pub(super) fn new(text: impl Into<Cow<'a, str>>) -> Self {
+        let text = text.into();
+        let is_plain = text == "0" || !text.trim_start_matches('-').starts_with(['0', '+']);
+        text.parse().ok().filter(|_| is_plain).map_or(Self::Text(text), Self::Number)
+    }
+
+    fn from_file<E: Error>(text: Cow<'a, str>) -> Result<Self, E> {
+        // Undecodable bytes all become this character, which would make different colours equal.
+        if !text.is_ascii() && text.contains(char::REPLACEMENT_CHARACTER) {
+            return Err(E::custom("the colour has bytes that are not UTF-8; save the file as UTF-8"));
+        }
+        Ok(Self::new(text))
+    }
+}
+
+impl fmt::Display for ColorName<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Number(number) => number.fmt(formatter),
+            Self::Text(text) => text.fmt(formatter),
+        }
+    }
+}
+
+/// The visitor methods that take a colour, and return it wrapped by `$wrap`.
+macro_rules! visit_color {
+    ($wrap:expr) => {
+        fn visit_i64<E: Error>(self, number: i64) -> Result<Self::Value, E> {
+            Ok($wrap(ColorName::Number(number)))
+        }
+
+        fn visit_u64<E: Error>(self, number: u64) -> Result<Self::Value, E> {
+            Ok($wrap(
+                number.try_into().map_or_else(|_| ColorName::new(number.to_string()), ColorName::Number),
+            ))
+        }
+
+        fn visit_borrowed_str<E: Error>(self, text: &'de str) -> Result<Self::Value, E> {
+            ColorName::from_file(text.into()).map($wrap)
+        }
+
+        fn visit_str<E: Error>(self, text: &str) -> Result<Self::Value, E> {
+            ColorName::from_file(text.to_owned().into()).map($wrap)
+        }
+    };
+}
+
+/// Makes `$value` deserializable by the visitor methods in `$methods`.
+macro_rules! deserialize_by {
+    ($value:ty, expecting $expected:literal, $($methods:tt)*) => {
+        impl<'de: 'a, 'a> Deserialize<'de> for $value {
+            fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                struct ValueVisitor<'a>(PhantomData<&'a ()>);
+                impl<'de: 'a, 'a> Visitor<'de> for ValueVisitor<'a> {
+                    type Value = $value;
+
+                    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+                        formatter.write_str($expected)
+                    }
+
+                    $($methods)*
+                }
+                deserializer.deserialize_any(ValueVisitor(PhantomData))
+            }
+        }
+    };
+}
+
+deserialize_by! {
+    ColorName<'a>, expecting "a colour: a string or an integer",
+    visit_color!(std::convert::identity);
+}
+
+/// A size, a coordinate or a tile number.
+#[derive(Clone, Copy)]
+pub(super) struct Natural(pub u32);
+
+deserialize_by! {
+    Natural, expecting "a whole number from 0 to the limit of 2000000000",
+    fn visit_u64<E: Error>(self, number: u64) -> Result<Natural, E> {
+        let too_large = |_| E::invalid_value(Unexpected::Unsigned(number), &self);
+        number.try_into().map(Natural).map_err(too_large)
+    }
+}
+
+/// A hole.
+pub(super) struct Position(pub [Natural; 2]);
+
+deserialize_by! {
+    Position, expecting "a position [x, y]",
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Position, A::Error> {
+        exactly(items, &self).map(Position)
+    }
+}
+
+/// A tile's colours, in the file's order.
+pub(super) struct NamedTile<'a>(pub [ColorName<'a>; 4]);
+
+deserialize_by! {
+    NamedTile<'a>, expecting "a tile: a list of four colours",
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
+        exactly(items, &self).map(NamedTile)
+    }
+}
+
+fn exactly<'de, T: Deserialize<'de>, A: SeqAccess<'de>, const N: usize>(
+    mut items: A,
+    expected: &dyn serde::de::Expected,
+) -> Result<[T; N], A::Error> {
+    let mut slots = [const { None }; N];
+    for (index, slot) in slots.iter_mut().enumerate() {
+        *slot = Some(items.next_element()?.ok_or_else(|| Error::invalid_length(index, expected))?);
+    }
+    let mut len = N;
+    while items.next_element::<IgnoredAny>()?.is_some() {
+        len += 1;
+    }
+    if len > N {
+        return Err(Error::invalid_length(len, expected));
+    }
+    Ok(slots.map(|slot| slot.expect("every slot was filled")))
+}
+
+/// The value of `tiles`.
+pub(super) enum Tiles<'a> {
+    Builtin(String),
+    Listed(Vec<NamedTile<'a>>),
+}
+
+deserialize_by! {
+    Tiles<'a>, expecting "a list of tiles, or the name of a built-in set",
+    fn visit_str<E: Error>(self, name: &str) -> Result<Self::Value, E> {
+        Ok(Tiles::Builtin(name.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
+        let mut tiles = Vec::new();
+        while let Some(tile) = items.next_element()? {
+            if tiles.len() == MAX_TILES {
+                return Err(Error::custom(TileSetError::TooManyTiles));
+            }
+            tiles.push(tile);
+        }
+        Ok(Tiles::Listed(tiles))
+    }
+}
+
+/// The value of `north`, `east`, `south` or `west`.
+pub(super) enum Border<'a> {
+    Uniform(ColorName<'a>),
+    /// Each entry of the list, and how often it repeats.
+    Runs(Vec<(Option<ColorName<'a>>, u32)>),
+}
+
+deserialize_by! {
+    Border<'a>, expecting "a colour, or a list of colours and nulls",
+    visit_color!(Border::Uniform);
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
+        let mut runs: Vec<(Option<ColorName<'a>>, u32)> = Vec::new();
+        while let Some(entry) = items.next_element()? {
+            match runs.last_mut() {
+                Some((last, len)) if *last == entry && *len < u32::MAX => *len += 1,
+                _ => runs.push((entry, 1)),
+            }
+        }
+        Ok(Border::Runs(runs))
+    }
+}
