@@ -4,6 +4,7 @@ pub mod formula;
 pub mod harness;
 pub mod input;
 pub mod output;
+pub mod oracle;
 pub mod reduction;
 pub mod solver;
 pub mod wang;

@@ -1,0 +1,172 @@
+//! A region as clauses, for Z3, Kissat and any solver that reads DIMACS.
+//!
+//! There is a variable per tile of each cell and per colour of each edge between two cells. A tile
+//! implies its colours, and a colour implies that each of the two cells has a tile that shows it, so
+//! unit propagation amounts to arc consistency. Clauses are made as they are asked for, never stored.
+
+mod template;
+
+use std::io::{self, Write};
+
+use crate::wang::{Region, Side, TileId, TileSet, Tiling};
+use template::Template;
+
+/// A variable's number, from 1, with a minus sign if it is negated.
+pub type Literal = i32;
+
+/// A region has more variables than a solver or a file format can number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("the region needs {needed} variables, but the limit of {limited_by} is {limit}")]
+pub struct TooManyVariables {
+    needed: u64,
+    limit: u32,
+    limited_by: &'static str,
+}
+
+impl TooManyVariables {
+    pub(super) fn check(needed: u64, limit: u32, limited_by: &'static str) -> Result<(), Self> {
+        if needed <= limit.into() { Ok(()) } else { Err(Self { needed, limit, limited_by }) }
+    }
+}
+
+/// The clauses that are satisfiable exactly when a region has a tiling.
+///
+/// ```
+/// use wangbench::oracle::cnf::Cnf;
+/// use wangbench::wang::{Region, TileSet};
+/// let (tiles, region) = (TileSet::new([[0, 1, 0, 1], [2, 1, 2, 1]])?, Region::rectangle(3, 2)?);
+/// let cnf = Cnf::new(&tiles, &region)?;
+/// let mut text = Vec::new();
+/// cnf.write_dimacs(&mut text)?;
+/// assert!(String::from_utf8(text)?.contains(&format!("p cnf {} ", cnf.variables())));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Cnf<'a> {
+    tiles: &'a TileSet,
+    region: &'a Region,
+    /// Each position has this many variables: its tiles, then those of its east and south edges.
+    stride: Literal,
+    cell: Template,
+    edges: [(Side, Template); 2],
+}
+
+impl<'a> Cnf<'a> {
+    /// Numbers the variables, in a time that does not depend on the size of the region.
+    pub fn new(tiles: &'a TileSet, region: &'a Region) -> Result<Self, TooManyVariables> {
+        let edges_at = |east: Literal, south: Literal| {
+            let mut stride = tiles.len() as Literal;
+            let edges = [(Side::East, east), (Side::South, south)]
+                .map(|(side, neighbor)| (side, Template::edge(tiles, side, neighbor, &mut stride)));
+            (edges, stride.max(1))
+        };
+        let (_, stride) = edges_at(0, 0);
+        TooManyVariables::check(region.positions() * stride as u64, Literal::MAX as u32, "DIMACS")?;
+        let row = if region.height() > 1 { stride * region.width() as Literal } else { 0 };
+        Ok(Self { tiles, region, stride, cell: Template::cell(tiles), edges: edges_at(stride, row).0 })
+    }
+
+    /// The highest variable. Some are in no clause: those of holes and of edges on the boundary.
+    pub fn variables(&self) -> u32 {
+        self.region.positions() as u32 * self.stride as u32
+    }
+
+    /// The variable that is true if `tile` lies at `(x, y)`.
+    pub fn tile_variable(&self, x: u32, y: u32, tile: TileId) -> u32 {
+        (y * self.region.width() + x) * self.stride as u32 + u32::from(tile) + 1
+    }
+
+    /// Passes each clause to `visit`, until it fails.
+    pub fn try_for_each_clause<E>(
+        &self,
+        mut visit: impl FnMut(&[Literal]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.excluded_tiles().try_for_each(|variable| visit(&[-(variable as Literal)]))?;
+        let mut moved = Vec::new();
+        self.placed_templates().try_for_each(|(template, offset)| {
+            template.clauses.iter().try_for_each(|clause| {
+                moved.clear();
+                moved.extend(clause.iter().map(|literal| literal + literal.signum() * offset));
+                visit(&moved)
+            })
+        })
+    }
+
+    /// Writes the clauses as DIMACS CNF, in large pieces: `output` needs no buffer.
+    pub fn write_dimacs(&self, mut output: impl Write) -> io::Result<()> {
+        const PIECE: usize = 1 << 16;
+        let placed: usize = self.placed_templates().map(|(template, _)| template.clauses.len()).sum();
+        let (width, stride) = (self.region.width(), self.stride);
+        let mut text = Vec::new();
+        writeln!(text, "c Tile t lies at (x, y) if variable (y * {width} + x) * {stride} + t + 1 is true.")?;
+        writeln!(text, "p cnf {} {}", self.variables(), placed + self.excluded_tiles().count())?;
+        let mut digits = itoa::Buffer::new();
+        self.try_for_each_clause(|clause| -> io::Result<()> {
+            for &literal in clause {
+                text.extend_from_slice(digits.format(literal).as_bytes());
+                text.push(b' ');
+            }
+            text.extend_from_slice(b"0\n");
+            if text.len() >= PIECE {
+                output.write_all(&text)?;
+                text.clear();
+            }
+            Ok(())
+        })?;
+        output.write_all(&text)?;
+        output.flush()
+    }
+
+    /// The tiling that a model stands for. A cell with no true tile stays empty, for the verifier to find.
+    pub fn decode(&self, mut is_true: impl FnMut(u32) -> bool) -> Tiling {
+        let mut tiling = Tiling::empty(self.region.width(), self.region.height());
+        for (x, y) in self.region.cells() {
+            tiling.set(x, y, self.tile_ids().find(|&tile| is_true(self.tile_variable(x, y, tile))));
+        }
+        tiling
+    }
+
+    fn tile_ids(&self) -> std::ops::Range<TileId> {
+        0..self.tiles.len() as TileId
+    }
+
+    /// The variables of the tiles that a prescribed colour or a pin rules out.
+    fn excluded_tiles(&self) -> impl Iterator<Item = u32> {
+        let by_color = self.region.colored_sides().flat_map(move |(x, y, side, color)| {
+            let others = self.tile_ids().filter(move |&tile| self.tiles.color_at(tile, side) != color);
+            others.map(move |tile| self.tile_variable(x, y, tile))
+        });
+        let by_pin = self.region.pins().iter().flat_map(move |pin| {
+            let others = self.tile_ids().filter(|tile| pin.tiles.binary_search(tile).is_err());
+            others.map(|tile| self.tile_variable(pin.x, pin.y, tile))
+        });
+        by_color.chain(by_pin)
+    }
+
+    /// The template of each cell and shared edge, with the number to add to its variables.
+    fn placed_templates(&self) -> impl Iterator<Item = (&Template, Literal)> {
+        self.region.cells().flat_map(move |(x, y)| {
+            let offset = self.tile_variable(x, y, 0) as Literal - 1;
+            let shared =
+                self.edges.iter().filter(move |(side, _)| self.region.neighbor(x, y, *side).is_some());
+            let templates = std::iter::once(&self.cell).chain(shared.map(|(_, template)| template));
+            templates.map(move |template| (template, offset))
+        })
+    }
+
+    /// Passes each clause to `add`. False if the deadline came first.
+    #[cfg(any(feature = "z3", feature = "kissat"))]
+    pub(super) fn load(&self, deadline: crate::wang::Deadline, mut add: impl FnMut(&[Literal])) -> bool {
+        const CLAUSES_PER_CLOCK_READING: u64 = 4096;
+        let mut added = 0_u64;
+        let add_in_time = |clause: &[Literal]| {
+            if added.is_multiple_of(CLAUSES_PER_CLOCK_READING) && deadline.has_passed() {
+                return Err(());
+            }
+            added += 1;
+            add(clause);
+            Ok(())
+        };
+        self.try_for_each_clause(add_in_time).is_ok()
+    }
+}

@@ -1,0 +1,137 @@
+//! Seeded random problems, and brute-force answers that share no logic with the library's solvers.
+
+// Each test binary uses its own part of this module.
+#![allow(dead_code)]
+
+use rand::seq::{IndexedRandom, SliceRandom};
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use wangbench::formula::Formula;
+use wangbench::wang::{Color, EdgeRun, Problem, Region, Side, TileId, TileSet};
+
+/// A random tile set, and a region of at most `size` × `size` with holes, coloured edges and pins.
+///
+/// Half of the problems are built around a hidden tiling, which a few stray constraints may spoil.
+/// The rest have random tiles, about as many as it takes to make the answer uncertain. So both
+/// answers are common at every size. Brute force is quick up to size 4.
+pub fn random_problem(seed: u64, size: u32) -> Problem {
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    let mut length = || rng.random_range(1..=size).max(rng.random_range(1..=size));
+    let (width, height) = (length(), length());
+    let colors: u32 = *[1, 2, 2, 3, 3, 3, 4, 4, 5, 7].choose(&mut rng).unwrap();
+    let mut named_tiles: Vec<[u32; 4]> = Vec::new();
+
+    // The hidden tiling repeats a small block whose opposite sides match.
+    let (columns, rows) = (rng.random_range(1..=3), rng.random_range(1..=3));
+    let planted = rng.random_bool(0.5);
+    if planted {
+        let north_west: Vec<[u32; 2]> =
+            (0..columns * rows).map(|_| [0; 2].map(|_| rng.random_range(0..colors))).collect();
+        let at = |x: u32, y: u32| north_west[(y % rows * columns + x % columns) as usize];
+        let block = (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y)));
+        named_tiles.extend(block.map(|(x, y)| [at(x, y)[0], at(x + 1, y)[1], at(x, y + 1)[0], at(x, y)[1]]));
+    }
+    let random_tiles =
+        if planted { rng.random_range(0..=2 * colors) } else { rng.random_range(colors..=3 * colors) };
+    named_tiles.extend((0..random_tiles).map(|_| [0; 4].map(|_| rng.random_range(0..colors))));
+    let tiles = TileSet::new(named_tiles).unwrap();
+    let tile_count = tiles.len() as TileId;
+
+    let mut builder = Region::builder(width, height);
+    let hole_rate = *[0.0, 0.0, 0.05, 0.25].choose(&mut rng).unwrap();
+    let (holes, cells): (Vec<_>, Vec<_>) =
+        (0..height).flat_map(|y| (0..width).map(move |x| (x, y))).partition(|_| rng.random_bool(hole_rate));
+    for (x, y) in holes {
+        builder = builder.hole(x, y);
+    }
+    let most_constraints = if planted { 2 * size } else { 3 };
+    for _ in 0..rng.random_range(0..=most_constraints) {
+        let Some(&(x, y)) = cells.choose(&mut rng) else { break };
+        let stray = !planted || rng.random_ratio(1, 2 * size);
+        let tile = if stray {
+            rng.random_range(0..tile_count)
+        } else {
+            (y % rows * columns + x % columns) as TileId
+        };
+        let side = *Side::ALL.choose(&mut rng).unwrap();
+        let on_no_tile = stray && rng.random_bool(0.02);
+        let color = if on_no_tile { tiles.color_count() as Color } else { tiles.color_at(tile, side) };
+        builder = match rng.random_range(0..8) {
+            0 if stray => builder.border(side, color),
+            1 if stray => {
+                let room = if side.is_horizontal() { width - x } else { height - y };
+                builder.edge_run(EdgeRun { x, y, len: rng.random_range(1..=room), side, color })
+            }
+            0..4 => builder.edge(x, y, side, color),
+            4 => builder.pin(x, y, [tile]),
+            _ => builder.pin(x, y, (0..tile_count).filter(|&other| other == tile || rng.random_bool(0.4))),
+        };
+    }
+    // Without the shuffle, trying the lowest tiles first would find the hidden tiling.
+    Problem { tiles, region: builder.build().unwrap() }.shuffled(seed)
+}
+
+/// The number of tilings, or `limit` if there are more, by trying every tile in every cell in turn.
+pub fn brute_force_count(problem: &Problem, limit: u64) -> u64 {
+    let Problem { tiles, region } = problem;
+    let width = region.width() as usize;
+    let index = |x: u32, y: u32| y as usize * width + x as usize;
+    let mut allowed: Vec<Vec<TileId>> =
+        vec![(0..tiles.len() as TileId).collect(); region.positions() as usize];
+    for (x, y, side, color) in region.colored_sides() {
+        allowed[index(x, y)].retain(|&tile| tiles.color_at(tile, side) == color);
+    }
+    for pin in region.pins() {
+        allowed[index(pin.x, pin.y)].retain(|tile| pin.tiles.contains(tile));
+    }
+    let cells: Vec<usize> = region.cells().map(|(x, y)| index(x, y)).collect();
+    if cells.iter().any(|&cell| allowed[cell].is_empty()) {
+        return 0;
+    }
+    BruteForce { tiles, width, placed: vec![None; allowed.len()], allowed: &allowed }.count(&cells, limit)
+}
+
+struct BruteForce<'a> {
+    tiles: &'a TileSet,
+    width: usize,
+    allowed: &'a [Vec<TileId>],
+    placed: Vec<Option<[Color; 4]>>,
+}
+
+impl BruteForce<'_> {
+    fn count(&mut self, cells: &[usize], limit: u64) -> u64 {
+        let Some((&cell, later)) = cells.split_first() else { return limit.min(1) };
+        let above = cell.checked_sub(self.width).and_then(|above| self.placed[above]);
+        let left = if cell % self.width > 0 { self.placed[cell - 1] } else { None };
+        let mut found = 0;
+        for &tile in &self.allowed[cell] {
+            let colors @ [north, _, _, west] = self.tiles.tiles()[usize::from(tile)];
+            let fits = above.is_none_or(|[_, _, south, _]| south == north)
+                && left.is_none_or(|[_, east, _, _]| east == west);
+            if fits && found < limit {
+                self.placed[cell] = Some(colors);
+                found += self.count(later, limit - found);
+            }
+        }
+        found
+    }
+}
+
+/// A uniformly random formula, in which a variable may fill several positions of a clause. It can
+/// be satisfiable only if `variables` is a multiple of 3.
+pub fn random_formula(seed: u64, variables: u32) -> Formula {
+    let mut positions: Vec<u32> = (0..3 * variables).map(|position| position / 3).collect();
+    positions.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+    Formula::new(positions.as_chunks().0.to_vec()).unwrap()
+}
+
+/// The number of assignments that make exactly one position of each clause true.
+pub fn brute_force_models(formula: &Formula) -> u64 {
+    let satisfies = |bits: &u64| {
+        formula
+            .clauses()
+            .iter()
+            .all(|clause| clause.iter().map(|variable| bits >> variable & 1).sum::<u64>() == 1)
+    };
+    (0..1 << formula.variables()).filter(satisfies).count() as u64
+}

@@ -1,0 +1,6 @@
+//! Every engine and the counter, against brute force and published facts.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod agreement;
