@@ -3,8 +3,9 @@
 pub mod formula;
 pub mod harness;
 pub mod input;
-pub mod output;
 pub mod oracle;
+pub mod output;
 pub mod reduction;
+pub mod report;
 pub mod solver;
 pub mod wang;

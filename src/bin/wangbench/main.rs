@@ -4,6 +4,8 @@
 mod common;
 mod generate;
 mod reduce;
+mod render;
+mod report;
 mod verify;
 
 use std::process::ExitCode;
@@ -16,6 +18,9 @@ use clap::Parser;
 enum Command {
     Generate(generate::Arguments),
     Reduce(reduce::Arguments),
+    Render(render::Arguments),
+    Report(report::Arguments),
+    Diff(report::DiffArguments),
     Verify(verify::Arguments),
 }
 
@@ -23,6 +28,9 @@ fn main() -> ExitCode {
     common::exit_code(match Command::parse() {
         Command::Generate(arguments) => generate::run(arguments),
         Command::Reduce(arguments) => reduce::run(arguments),
+        Command::Render(arguments) => render::run(arguments),
+        Command::Report(arguments) => report::run(arguments),
+        Command::Diff(arguments) => report::diff(arguments),
         Command::Verify(arguments) => verify::run(arguments),
     })
 }

@@ -1,0 +1,179 @@
+//! Runs and shards, merged into groups of samples.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::group::Group;
+use super::setup;
+use super::text::{counted, listed};
+use crate::harness::records::{self, Environment, RecordsError, Run, Sample, Scope, Status, cross_check};
+
+/// A run's environment, under the name by which messages call it.
+#[derive(Clone, Debug)]
+pub(super) struct Source {
+    pub name: String,
+    pub environment: Environment,
+}
+
+/// The samples of one or more runs. Those of different runs never share a group.
+#[derive(Clone, Debug)]
+pub struct Campaign {
+    pub(super) sources: Vec<Source>,
+    /// In the order of their cases, and within a case in the order first run.
+    pub(super) groups: Vec<Group>,
+    warnings: Vec<String>,
+}
+
+impl Campaign {
+    /// Reads and merges records files.
+    pub fn read(paths: &[impl AsRef<Path>]) -> Result<Self, RecordsError> {
+        let mut runs = Vec::new();
+        for path in paths.iter().map(AsRef::as_ref) {
+            let in_file = records::read(path)?;
+            let several = in_file.len() > 1;
+            for (number, run) in (1..).zip(in_file) {
+                let suffix = if several { format!(" (run {number})") } else { String::new() };
+                runs.push((format!("{}{suffix}", path.display()), run));
+            }
+        }
+        Ok(Self::merge(runs))
+    }
+
+    /// Merges named runs. Where two hold the same case, engine and scope, the first is kept.
+    pub fn merge(runs: Vec<(String, Run)>) -> Self {
+        let (mut sources, mut samples, mut origins) = (Vec::new(), Vec::new(), Vec::new());
+        for (name, Run { environment, samples: mut taken }) in runs {
+            origins.resize(origins.len() + taken.len(), sources.len());
+            samples.append(&mut taken);
+            sources.push(Source { name, environment });
+        }
+        let mut warnings = setup::merge_warnings(&sources);
+        warnings.extend(unfinished_runs(&sources, &samples, &origins));
+        warnings.extend(separate_namesakes(&mut samples));
+        cross_check(&mut samples);
+        let mut campaign = Self { sources, groups: Vec::new(), warnings };
+        campaign.add_groups(samples, &origins);
+        campaign.mark_unconfirmed();
+        campaign.sort_groups();
+        campaign
+    }
+
+    /// Everything that is missing, doubled or from another set-up, as sentences.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The engines that have samples, in order of first appearance.
+    pub(super) fn engines(&self) -> Vec<&str> {
+        let mut seen = FxHashSet::default();
+        self.groups.iter().map(Group::engine).filter(|&engine| seen.insert(engine)).collect()
+    }
+
+    fn add_groups(&mut self, samples: Vec<Sample>, origins: &[usize]) {
+        let mut positions: FxHashMap<(&str, &str, Scope), (usize, usize)> = FxHashMap::default();
+        let mut seen = FxHashSet::default();
+        let mut doubled: Vec<Vec<&Sample>> = vec![Vec::new(); self.sources.len()];
+        let mut destinations = Vec::with_capacity(samples.len());
+        for (sample, &run) in samples.iter().zip(origins) {
+            let next = positions.len();
+            let (position, owner) =
+                *positions.entry((&sample.case, &sample.engine, sample.scope)).or_insert((next, run));
+            let is_new = owner == run && seen.insert((position, sample.sample_index));
+            destinations.push(is_new.then_some(position));
+            doubled[run].extend((!is_new).then_some(sample));
+        }
+        for (source, samples) in self.sources.iter().zip(doubled).filter(|(_, samples)| !samples.is_empty()) {
+            let cases: BTreeSet<&str> = samples.iter().map(|sample| sample.case.as_str()).collect();
+            let wrong = samples.iter().filter(|sample| sample.status == Status::Wrong).count();
+            let wrong = if wrong > 0 { format!(", {wrong} of them WRONG") } else { String::new() };
+            self.warnings.push(format!(
+                "Left out of {}, because the same case, engine and scope came earlier: {}{wrong} ({}).",
+                source.name,
+                counted(samples.len(), "sample"),
+                listed(cases)
+            ));
+        }
+        for ((sample, &run), destination) in samples.into_iter().zip(origins).zip(destinations) {
+            match destination {
+                Some(position) if position < self.groups.len() => self.groups[position].samples.push(sample),
+                Some(_) => self.groups.push(Group { run, samples: vec![sample], unconfirmed: false }),
+                None => {}
+            }
+        }
+    }
+
+    fn mark_unconfirmed(&mut self) {
+        let says_unsat = |group: &Group| group.samples.iter().any(|sample| sample.status == Status::Unsat);
+        let mut refuters: FxHashMap<&str, FxHashSet<&str>> = FxHashMap::default();
+        for group in self.groups.iter().filter(|group| says_unsat(group)) {
+            refuters.entry(group.case()).or_default().insert(group.engine());
+        }
+        let alone = |group: &Group| {
+            says_unsat(group) && group.first().expected.is_none() && refuters[group.case()].len() == 1
+        };
+        let marks: Vec<bool> = self.groups.iter().map(alone).collect();
+        self.groups.iter_mut().zip(marks).for_each(|(group, mark)| group.unconfirmed = mark);
+    }
+
+    /// Puts the cases of all shards back into the order of the whole run.
+    fn sort_groups(&mut self) {
+        let planned = self
+            .sources
+            .iter()
+            .flat_map(|source| &source.environment.inputs)
+            .map(|input| input.case.as_str());
+        let mut ranks: FxHashMap<String, usize> = FxHashMap::default();
+        for case in planned.chain(self.groups.iter().map(Group::case)) {
+            if !ranks.contains_key(case) {
+                ranks.insert(case.to_owned(), ranks.len());
+            }
+        }
+        self.groups.sort_by_cached_key(|group| ranks[group.case()]);
+    }
+}
+
+/// Renames a case whose name stood for other bytes in an earlier sample, so that neither its times
+/// nor its answers are held against that one's.
+fn separate_namesakes(samples: &mut [Sample]) -> Vec<String> {
+    let mut hashes: FxHashMap<String, String> = FxHashMap::default();
+    let mut warnings = BTreeSet::new();
+    for sample in samples {
+        match hashes.get(&sample.case) {
+            None => drop(hashes.insert(sample.case.clone(), sample.input_sha256.clone())),
+            Some(hash) if *hash == sample.input_sha256 => {}
+            Some(_) => {
+                let renamed = format!("{} (input {:.8})", sample.case, sample.input_sha256);
+                warnings.insert(format!(
+                    "The case {} stands for two inputs. The later is shown as {renamed}.",
+                    sample.case
+                ));
+                sample.case = renamed;
+            }
+        }
+    }
+    warnings.into_iter().collect()
+}
+
+/// Names the runs that stopped before every case had all its samples.
+fn unfinished_runs(sources: &[Source], samples: &[Sample], origins: &[usize]) -> Vec<String> {
+    let mut counts: FxHashMap<(usize, &str, &str, Scope), u32> = FxHashMap::default();
+    for (sample, &run) in samples.iter().zip(origins) {
+        *counts.entry((run, &sample.case, &sample.engine, sample.scope)).or_default() += 1;
+    }
+    let mut fewest: FxHashMap<(usize, &str), u32> = FxHashMap::default();
+    for ((run, case, ..), count) in counts {
+        fewest.entry((run, case)).and_modify(|fewest| *fewest = count.min(*fewest)).or_insert(count);
+    }
+    let warning = |(run, Source { name, environment }): (usize, &Source)| {
+        let is_short = |case: &&String| {
+            fewest.get(&(run, case.as_str())).is_none_or(|&count| count < environment.samples)
+        };
+        let short = listed(environment.cases.iter().filter(is_short));
+        let planned = counted(environment.samples as usize, "sample");
+        (!short.is_empty())
+            .then(|| format!("Unfinished: {name} has fewer than the planned {planned} for {short}."))
+    };
+    sources.iter().enumerate().filter_map(warning).collect()
+}

@@ -1,0 +1,41 @@
+//! Tables, statistics and plots from benchmark records, and pictures of tilings.
+//!
+//! ```no_run
+//! use wangbench::report::{Campaign, Options, Report};
+//! let campaign = Campaign::read(&["shard-1.jsonl", "shard-2.jsonl"])?;
+//! print!("{}", Report::new(&campaign, &Options::default())?.tables().markdown());
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod campaign;
+mod diff;
+mod document;
+mod drawing;
+mod group;
+mod interval;
+mod overall;
+mod page;
+mod picture;
+mod plot;
+mod results;
+mod setup;
+mod text;
+
+pub use campaign::Campaign;
+pub use diff::diff;
+pub use document::Document;
+pub use group::Clock;
+pub use interval::{Interval, LEAST_LEVEL};
+pub use picture::{Picture, PictureError, Window};
+pub use plot::Plot;
+pub use results::{NotInRecords, Options, Report};
+
+use crate::harness::records::Run;
+
+/// The tables with which a run ends, as plain text.
+pub fn text_table(mut run: Run) -> String {
+    // From where one shard stands, the others are not missing.
+    run.environment.shard = None;
+    let campaign = Campaign::merge(vec![("this run".into(), run)]);
+    Report::new(&campaign, &Options::default()).expect("the default options name nothing").tables().text()
+}

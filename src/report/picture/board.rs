@@ -1,0 +1,107 @@
+//! A region or tiling, cell by cell.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::palette::{Palette, from_side};
+use super::view::View;
+use crate::report::drawing::{Drawing, Point, Rgb};
+use crate::wang::{Color, Region, Side, TileId, Tiling};
+
+/// A cell without a tile.
+pub(super) const BARE_CELL: Rgb = Rgb(0xd4d8de);
+
+/// Draws the visible cells at `size` pixels each. Without a tiling, a cell shows its prescribed
+/// colours, and its tile if it is pinned to just one.
+pub(super) fn draw(
+    view: &View,
+    size: f32,
+    palette: &Palette,
+    region: &Region,
+    tiling: Option<&Tiling>,
+) -> Drawing {
+    let pins = region.pins().iter().filter(|pin| view.shows(pin.x, pin.y));
+    let forced: BTreeMap<(u32, u32), TileId> =
+        pins.clone().filter(|pin| pin.tiles.len() == 1).map(|pin| ((pin.x, pin.y), pin.tiles[0])).collect();
+    let mut cells: BTreeMap<Option<TileId>, Vec<Point>> = BTreeMap::new();
+    let mut holes = Vec::new();
+    for y in view.rows.cells.clone() {
+        for x in view.columns.cells.clone() {
+            let tile = tiling.map_or_else(|| forced.get(&(x, y)).copied(), |tiling| tiling.get(x, y));
+            let tile = tile.filter(|&tile| usize::from(tile) < palette.tiles.len());
+            let places = if region.contains(x, y) { cells.entry(tile).or_default() } else { &mut holes };
+            places.push(view.corner(x, y));
+        }
+    }
+    let mut board = Drawing::default();
+    for (tile, places) in cells {
+        board.copies(tile.map_or_else(|| bare_cell(size), |tile| palette.tile(tile, size)), places);
+    }
+    let prescribed = prescribed_sides(view, region);
+    let corners = |cells: &BTreeSet<(u32, u32)>| cells.iter().map(|&(x, y)| view.corner(x, y)).collect();
+    if tiling.is_none() {
+        for (&(side, color), cells) in &prescribed {
+            board.copies(palette.triangle(side, color, size), corners(cells));
+        }
+    }
+    add_grid(&mut board, view, size);
+    board.copies(hole(size), holes);
+    for (&(side, _), cells) in &prescribed {
+        board.copies(edge_mark(side, size), corners(cells));
+    }
+    board.copies(pin_mark(size), corners(&pins.map(|pin| (pin.x, pin.y)).collect()));
+    board
+}
+
+/// The visible cells that have each colour prescribed on each side.
+fn prescribed_sides(view: &View, region: &Region) -> BTreeMap<(Side, Color), BTreeSet<(u32, u32)>> {
+    let mut sides: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
+    for run in region.edges() {
+        if let Some((columns, rows)) = view.clip(run) {
+            let positions = rows.flat_map(|y| columns.clone().map(move |x| (x, y)));
+            sides
+                .entry((run.side, run.color))
+                .or_default()
+                .extend(positions.filter(|&(x, y)| region.contains(x, y)));
+        }
+    }
+    sides
+}
+
+fn add_grid(board: &mut Drawing, view: &View, size: f32) {
+    let (width, height) = (view.columns.pixels, view.rows.pixels);
+    let offsets = |cells: u32| (0..=cells).map(move |cell| cell as f32 * size);
+    let verticals = offsets(view.columns.len()).map(|x| vec![(x, 0.0), (x, height)]);
+    let horizontals = offsets(view.rows.len()).map(|y| vec![(0.0, y), (width, y)]);
+    board.lines(verticals.chain(horizontals).collect(), (size / 50.0).min(1.0), Rgb::INK);
+}
+
+pub(super) fn bare_cell(size: f32) -> Drawing {
+    let mut cell = Drawing::default();
+    cell.rectangle((0.0, 0.0), (size, size), BARE_CELL);
+    cell
+}
+
+/// A small cross on the white of the page. It covers the grid lines around it.
+pub(super) fn hole(size: f32) -> Drawing {
+    let mut hole = Drawing::default();
+    let (near, far) = (0.36 * size, 0.64 * size);
+    hole.rectangle((-0.5, -0.5), (size + 0.5, size + 0.5), Rgb::WHITE);
+    hole.lines(vec![vec![(near, near), (far, far)], vec![(near, far), (far, near)]], 1.0, Rgb(0x9aa0a8));
+    hole
+}
+
+pub(super) fn edge_mark(side: Side, size: f32) -> Drawing {
+    let mut mark = Drawing::default();
+    let ends = [(-0.5, 0.0), (0.5, 0.0)].map(|end| from_side(side, end, size));
+    mark.line(&ends, (size / 10.0).clamp(2.0, 4.0), Rgb::INK);
+    mark
+}
+
+pub(super) fn pin_mark(size: f32) -> Drawing {
+    let mut mark = Drawing::default();
+    let radius = (0.13 * size).max(3.5);
+    for (scale, color) in [(1.0, Rgb::INK), (0.75, Rgb::WHITE), (0.4, Rgb::INK)] {
+        mark.disc((size / 2.0, size / 2.0), scale * radius, color);
+    }
+    mark
+}
