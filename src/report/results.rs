@@ -119,7 +119,9 @@ impl<'a> Report<'a> {
             return document;
         }
         for (scope, rows) in &self.scopes {
-            document.table(&format!("Scope {scope}"), self.scope_table(rows));
+            let baseline = self.baseline.filter(|_| rows.iter().any(|row| row.ratio.is_some()));
+            let ratios = baseline.map(|engine| format!(", ratios to {engine}")).unwrap_or_default();
+            document.table(&format!("Scope {scope}{ratios}"), self.scope_table(rows));
         }
         document.table("Symmetric variants", overall::variants_table(self));
         if let Some(baseline) = self.baseline {

@@ -103,7 +103,9 @@ pub(super) fn uncontrolled(old: &[Source], new: &[Source]) -> Vec<String> {
             .is_some_and(|(old, new)| (old[0] - new[0]).abs() < LOAD_TOLERANCE);
         let mut differences = old.differences(new);
         differences.retain(|difference| {
-            difference.field != "started_at" && !(difference.field == "load_average" && like_load)
+            // A change of cases shows as a change of `inputs`.
+            !["started_at", "cases"].contains(&difference.field.as_str())
+                && !(difference.field == "load_average" && like_load)
         });
         let mut found = describe(&differences);
         if [old, new].iter().any(|environment| environment.git_dirty == Some(true)) {

@@ -34,7 +34,9 @@ pub fn run(Arguments { file, tiling, output, window, tile_set }: Arguments) -> O
         Some(extension) if extension == "svg" => |picture| picture.svg().into_bytes(),
         Some(extension) if extension == "png" => Picture::png,
         _ => {
-            return Err(format!("{}: the name of a picture must end in .svg or .png", output.display()).into());
+            return Err(
+                format!("{}: the name of a picture must end in .svg or .png", output.display()).into()
+            );
         }
     };
     let output = OutputFile::prepare(&output, &[&file, tiling.as_ref().unwrap_or(&file)])?;

@@ -8,7 +8,7 @@ use crate::report::drawing::{Drawing, Point, Rgb};
 use crate::wang::{Color, Region, Side, TileId, Tiling};
 
 /// A cell without a tile.
-pub(super) const BARE_CELL: Rgb = Rgb(0xd4d8de);
+pub(super) const BARE_CELL: Rgb = Rgb(0xc2c8d0);
 
 /// Draws the visible cells at `size` pixels each. Without a tiling, a cell shows its prescribed
 /// colours, and its tile if it is pinned to just one.
@@ -81,11 +81,11 @@ pub(super) fn bare_cell(size: f32) -> Drawing {
     cell
 }
 
-/// A small cross on the white of the page. It covers the grid lines around it.
+/// A small cross on the white of the page. It covers the grid lines between holes.
 pub(super) fn hole(size: f32) -> Drawing {
     let mut hole = Drawing::default();
     let (near, far) = (0.36 * size, 0.64 * size);
-    hole.rectangle((-0.5, -0.5), (size + 0.5, size + 0.5), Rgb::WHITE);
+    hole.rectangle((0.0, 0.0), (size, size), Rgb::WHITE);
     hole.lines(vec![vec![(near, near), (far, far)], vec![(near, far), (far, near)]], 1.0, Rgb(0x9aa0a8));
     hole
 }

@@ -14,7 +14,7 @@ use crate::wang::{Region, Side};
 /// The least thickness of a prescribed edge, in pixels.
 const EDGE_PIXELS: u32 = 4;
 /// The least size of a hole, in pixels.
-const HOLE_PIXELS: u32 = 1;
+const HOLE_PIXELS: u32 = 2;
 /// Pins closer than this many pixels share one mark.
 const PIN_SPACING: f32 = 8.0;
 

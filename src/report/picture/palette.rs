@@ -12,17 +12,25 @@ const INKS: [Rgb; 9] =
 /// The look of a prescribed colour that no tile has.
 const FOREIGN: [Rgb; 3] = [Rgb::INK, Rgb::WHITE, Rgb::INK];
 /// The smallest tile that has room for the names of its colours.
-const NAMED_TILE: f32 = 36.0;
+pub(super) const NAMED_TILE: f32 = 36.0;
 
 /// The look of every colour: one ink or, when the inks run out, nested triangles of several.
 pub(super) struct Palette<'a> {
     pub tiles: &'a TileSet,
+    /// Whether the tiles are the 23 of the reduction.
+    pub is_for_formulas: bool,
     looks: Vec<Vec<Rgb>>,
 }
 
 impl<'a> Palette<'a> {
-    /// Looks for any set, no two alike.
     pub fn new(tiles: &'a TileSet) -> Self {
+        let is_for_formulas = *tiles == crate::reduction::tile_set();
+        let looks = if is_for_formulas { Self::formula_looks(tiles) } else { Self::general_looks(tiles) };
+        Self { tiles, is_for_formulas, looks }
+    }
+
+    /// Looks for any set, no two alike.
+    fn general_looks(tiles: &TileSet) -> Vec<Vec<Rgb>> {
         let mut looks: Vec<Vec<Rgb>> = INKS.iter().map(|&ink| vec![ink]).collect();
         let mut extended = 0;
         while looks.len() < tiles.color_count() {
@@ -36,13 +44,18 @@ impl<'a> Palette<'a> {
                 }));
             }
         }
-        looks.truncate(tiles.color_count());
-        Self { tiles, looks }
+        // Going by name, a set looks the same in whatever order its tiles are listed.
+        let mut by_number = vec![Vec::new(); tiles.color_count()];
+        colors_by_name(tiles)
+            .into_iter()
+            .zip(looks)
+            .for_each(|(color, look)| by_number[usize::from(color)] = look);
+        by_number
     }
 
     /// Looks for the 23 tiles of the reduction, in which the two signals stand out and the glue
     /// inside a gadget is a variation on that gadget's ink.
-    pub fn for_formulas(tiles: &'a TileSet) -> Self {
+    fn formula_looks(tiles: &TileSet) -> Vec<Vec<Rgb>> {
         let (zero, one, crossing) = (Rgb(0xc6e2f5), Rgb::ORANGE, Rgb::YELLOW);
         let look = |color: Color| match tiles.color_name(color).unwrap_or_default() {
             "0" => vec![zero],
@@ -62,7 +75,7 @@ impl<'a> Palette<'a> {
             "x11" => vec![crossing, SLATE],
             _ => vec![PAPER],
         };
-        Self { tiles, looks: (0..tiles.color_count() as Color).map(look).collect() }
+        (0..tiles.color_count() as Color).map(look).collect()
     }
 
     /// The inks of a colour, from the outside in.
@@ -119,6 +132,13 @@ impl<'a> Palette<'a> {
     }
 }
 
+/// The colours in the order of their names, with numbers first and in numerical order.
+pub(super) fn colors_by_name(tiles: &TileSet) -> Vec<Color> {
+    let mut colors: Vec<Color> = (0..tiles.color_count() as Color).collect();
+    colors.sort_by_key(|&color| tiles.color_name(color).map(|name| (name.parse().unwrap_or(i64::MAX), name)));
+    colors
+}
+
 /// The point of a cell that lies `along` a side from its middle and `inward` from it, both in cells.
 pub(super) fn from_side(side: Side, (along, inward): Point, size: f32) -> Point {
     let (x, y) = match side {
@@ -147,6 +167,6 @@ mod tests {
         let most = TileSet::new((0..MAX_COLORS).map(|color| [color; 4])).unwrap();
         assert_eq!(distinct_looks(&Palette::new(&most)), MAX_COLORS);
         let reduction = crate::reduction::tile_set();
-        assert_eq!(distinct_looks(&Palette::for_formulas(&reduction)), reduction.color_count());
+        assert_eq!(distinct_looks(&Palette::new(&reduction)), reduction.color_count());
     }
 }

@@ -1,6 +1,7 @@
 //! What a formula's region means: variables on the west, clauses on the east, and between them the
 //! signals that carry each value to where it is used.
 
+use super::palette::NAMED_TILE;
 use super::view::View;
 use crate::formula::Formula;
 use crate::reduction::{Block, Reduction};
@@ -13,7 +14,7 @@ pub(super) const LABELLED_ROW: f32 = 12.0;
 /// The pixels per row that keep two wires apart.
 const WIRED_ROW: f32 = 3.0;
 pub(super) const TRUE_INK: Rgb = Rgb(0xb84400);
-const FALSE_INK: Rgb = Rgb(0x7b8794);
+const FALSE_INK: Rgb = Rgb(0x4a6a88);
 
 /// A formula's signals. As in the construction, a signal is named by the row in which it starts.
 pub(super) struct Wiring<'a> {
@@ -70,42 +71,45 @@ impl Wiring<'_> {
     /// One line per signal, from the rows that `signals` gives them on the west side of the view.
     fn add_wires(&self, view: &View, board: &mut Drawing, signals: &[u32], blocks: &[Block]) {
         let View { columns, rows, tile_size } = view;
-        let mut wires: Vec<Wire> = rows
-            .cells
-            .clone()
-            .map(|row| Wire::starting(signals[row as usize], (0.0, rows.middle_of(row))))
-            .collect();
+        // Where tiles show the names of their colours, a wire passes below those.
+        let drop = tile_size.filter(|&size| size >= NAMED_TILE).map_or(0.0, |size| 0.17 * size);
+        let level = |row: u32| rows.middle_of(row) + drop;
+        let mut wires: Vec<Wire> =
+            rows.cells.clone().map(|row| Wire::starting(signals[row as usize], (0.0, level(row)))).collect();
         let mut signals = signals.to_vec();
         let (mut finished, mut crossings) = (Vec::new(), Vec::new());
         for block in blocks {
             let (upper, lower) = (block.swap, block.swap + 1);
-            let (left, right) = (columns.start_of(block.x), columns.start_of(block.x + 1));
-            let middle = ((left + right) / 2.0, rows.start_of(lower));
+            // An overview spreads a crossing over its whole block, or the two wires would meet in one upright line.
+            let end = block.x + if tile_size.is_some() { 1 } else { block.swap + 1 };
+            let (left, right) = (columns.start_of(block.x), columns.start_of(end).min(columns.pixels));
+            let middle = ((left + right) / 2.0, (level(upper) + level(lower)) / 2.0);
             signals.swap(upper as usize, lower as usize);
             let slot = |row: u32| rows.cells.contains(&row).then(|| (row - rows.cells.start) as usize);
             match (slot(upper), slot(lower)) {
                 (Some(above), Some(below)) => {
-                    wires[above].points.push((left, rows.middle_of(upper)));
-                    wires[below].points.push((left, rows.middle_of(lower)));
+                    wires[above].points.push((left, level(upper)));
+                    wires[below].points.push((left, level(lower)));
                     wires.swap(above, below);
                     crossings.push((left, rows.start_of(upper)));
                 }
                 // One signal leaves the window through its top or bottom, and another enters.
                 (Some(inside), None) | (None, Some(inside)) => {
                     let row = rows.cells.start + inside as u32;
-                    wires[inside].points.extend([(left, rows.middle_of(row)), middle]);
+                    wires[inside].points.extend([(left, level(row)), middle]);
                     let entering = Wire::starting(signals[row as usize], middle);
                     finished.push(std::mem::replace(&mut wires[inside], entering));
                 }
                 (None, None) => {}
             }
             for row in [upper, lower] {
-                slot(row).into_iter().for_each(|slot| wires[slot].points.push((right, rows.middle_of(row))));
+                slot(row).into_iter().for_each(|slot| wires[slot].points.push((right, level(row))));
             }
         }
+        // The last column that all three rows of a clause reach.
         let last = self.reduction.problem.region.width() - 2;
         for (row, wire) in rows.cells.clone().zip(&mut wires) {
-            wire.points.push((columns.middle_of(last).clamp(0.0, columns.pixels), rows.middle_of(row)));
+            wire.points.push((columns.start_of(last + 1).clamp(0.0, columns.pixels), level(row)));
         }
         wires.append(&mut finished);
 
@@ -117,7 +121,8 @@ impl Wiring<'_> {
             let chosen =
                 wires.iter().filter(|wire| !is_spacer(wire.signal) && self.is_true(wire.signal) == value);
             let lines = chosen.map(|wire| wire.points.clone()).collect();
-            let (width, ink) = if value { (thickness, TRUE_INK) } else { (thickness / 2.5, FALSE_INK) };
+            let (width, ink) =
+                if value { (thickness, TRUE_INK) } else { ((thickness / 2.2).max(0.6), FALSE_INK) };
             board.lines(lines, width, ink);
         }
     }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::axis::{LogAxis, Quantity, level_line};
-use super::{Data, HEIGHT, WIDTH, engine_label, finish_axes, thinned};
+use super::{Data, HEIGHT, WIDTH, add_timeout_line, engine_label, finish_axes, thinned};
 use crate::harness::records::{Status, median};
 use crate::report::drawing::{Drawing, Point};
 use crate::report::group::Group;
@@ -17,7 +17,9 @@ const MOST_MARKS: usize = 60;
 
 pub(super) fn draw(data: &Data) -> Drawing {
     let solved_in = |group: &&Group| median(group.complete_times(data.clock)?);
-    let axis = LogAxis::new(Quantity::Nanoseconds, data.groups.iter().filter_map(solved_in), WIDTH);
+    let timeout = data.timeout_ns();
+    let axis =
+        LogAxis::new(Quantity::Nanoseconds, data.groups.iter().filter_map(solved_in).chain(timeout), WIDTH);
     let cases = data.groups.chunk_by(|one, other| one.case() == other.case()).count();
     let height_of = |count: usize| -(HEIGHT - 12.0) * count as f32 / cases as f32;
     let mut plot = Drawing::default();
@@ -26,14 +28,23 @@ pub(super) fn draw(data: &Data) -> Drawing {
         level_line(&mut plot, height_of(count), WIDTH, &grouped(count as u64));
     }
 
+    if let Some(limit) = timeout {
+        add_timeout_line(&mut plot, &axis, limit, -HEIGHT, 0.0);
+    }
+    // Nothing is known about what an engine would have solved past the limit.
+    let end = timeout.map_or(WIDTH, |limit| axis.offset(limit as f64));
+
     let mut legend = Vec::new();
-    for (mark, groups) in data.series() {
+    for (index, (mark, groups)) in data.series().enumerate() {
+        // Curves that share a step are drawn a little apart.
+        let height_of = |count: usize| height_of(count) + [0.0, -1.7, 1.7, -3.4, 3.4][index % 5];
         let mut times: Vec<u64> = groups.iter().filter_map(solved_in).collect();
         times.sort_unstable();
         let corners =
             thinned((1..).zip(&times).map(|(count, &time)| (axis.offset(time as f64), height_of(count))));
         let mut steps: Vec<Point> = Vec::new();
-        for &(x, y) in corners.iter().chain(corners.last().map(|_| (WIDTH, height_of(times.len()))).as_ref())
+        for &(x, y) in
+            corners.iter().chain(corners.last().map(|&(x, _)| (end.max(x), height_of(times.len()))).as_ref())
         {
             steps.extend([(x, steps.last().map_or(0.0, |&(_, y)| y)), (x, y)]);
         }

@@ -5,6 +5,7 @@ mod cactus;
 mod samples;
 mod size;
 
+use axis::LogAxis;
 use maud::Markup;
 
 use super::drawing::{Anchor, Drawing, Font, Point, Rgb};
@@ -12,13 +13,16 @@ use super::group::{Clock, Group};
 use super::overall::gathered;
 use super::results::Report;
 use super::text::shortened;
-use crate::harness::records::{ProblemKind, Scope};
+use crate::harness::records::{ProblemKind, Scope, Status};
 
 /// The size of the area inside the axes.
 const WIDTH: f32 = 640.0;
 const HEIGHT: f32 = 320.0;
 /// The most characters of a case's or engine's name that a plot shows.
 const NAME_LENGTH: usize = 44;
+
+/// The colour of limits, and of what they stopped.
+const ALERT: Rgb = Rgb(0xb02a00);
 
 /// One figure of a report.
 #[derive(Clone, Debug)]
@@ -64,6 +68,15 @@ impl<'a> Data<'a> {
 
     fn mark(&self, group: &Group) -> Mark {
         Mark(self.engines.iter().position(|&engine| engine == group.engine()).unwrap_or_default())
+    }
+
+    /// The shortest time limit, if it stopped any sample.
+    fn timeout_ns(&self) -> Option<u64> {
+        let samples = self.groups.iter().flat_map(|group| &group.samples);
+        let limits = samples
+            .filter(|sample| sample.status == Status::Timeout)
+            .map(|sample| sample.timeout_seconds * 1e9);
+        limits.map(|limit| limit as u64).min()
     }
 
     fn time_label(&self) -> &'static str {
@@ -115,6 +128,19 @@ fn finish_axes(plot: &mut Drawing, x_label: &str, legend: Vec<Drawing>) {
     plot.frame((0.0, -HEIGHT), (WIDTH, 0.0), 1.0, Rgb::FAINT_INK);
     plot.text((WIDTH / 2.0, 34.0), x_label, Font::BODY.anchored(Anchor::Middle));
     plot.place(Drawing::flow(legend, WIDTH, (18.0, 5.0)), (0.0, 60.0));
+}
+
+/// A dashed upright line at the time limit, labelled above.
+fn add_timeout_line(plot: &mut Drawing, axis: &LogAxis, limit_ns: u64, top: f32, bottom: f32) {
+    let x = axis.offset(limit_ns as f64);
+    let dashes =
+        (top as i32..bottom as i32).step_by(8).map(|y| vec![(x, y as f32), (x, bottom.min(y as f32 + 4.0))]);
+    plot.lines(dashes.collect(), 1.0, ALERT);
+    plot.text(
+        (x, top - 9.0),
+        &format!("timeout {} s", limit_ns as f64 / 1e9),
+        Font { color: ALERT, ..Font::SMALL.anchored(Anchor::Middle) },
+    );
 }
 
 /// The points, less those that would be drawn on the same pixel as an earlier one.

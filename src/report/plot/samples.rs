@@ -1,27 +1,27 @@
 //! Every sample as a dot, in a row per case and engine.
 
 use super::axis::{LogAxis, Quantity};
-use super::{Data, NAME_LENGTH, engine_label, thinned};
+use super::{ALERT, Data, Mark, NAME_LENGTH, add_timeout_line, engine_label, thinned};
 use crate::harness::records::median;
 use crate::report::drawing::{Anchor, Drawing, Font, Point, Rgb};
 use crate::report::group::Group;
 use crate::report::text::shortened;
 
 pub(super) const CAPTION: &str = "One dot per completed sample, on a logarithmic axis. The bar marks the median of a \
-     group whose samples all completed. The others have no time, and are counted on the right.";
+     group whose samples all completed. Samples that did not complete have no time, and are counted on the right.";
 
 const WIDTH: f32 = 520.0;
 const ROW: f32 = 16.0;
 const CASE_ROW: f32 = 21.0;
 /// After this height the axis is repeated, so that one is always in sight.
 const PANEL: f32 = 720.0;
-const ALERT: Rgb = Rgb(0xb02a00);
 
 pub(super) fn draw(data: &Data) -> Option<Drawing> {
     data.groups.first()?;
+    let timeout = data.timeout_ns();
     let axis = LogAxis::new(
         Quantity::Nanoseconds,
-        data.groups.iter().flat_map(|group| group.times(data.clock)),
+        data.groups.iter().flat_map(|group| group.times(data.clock)).chain(timeout),
         WIDTH,
     );
     let mut plot = Drawing::default();
@@ -39,8 +39,12 @@ pub(super) fn draw(data: &Data) -> Option<Drawing> {
             panel.add_case(groups);
         }
         let height = panel.height;
-        plot.place(panel.finish(), (0.0, top));
-        top += height + 40.0;
+        let mut panel = panel.finish();
+        if let Some(limit) = timeout {
+            add_timeout_line(&mut panel, &axis, limit, 0.0, height);
+        }
+        plot.place(panel, (0.0, top));
+        top += height + 56.0;
     }
     Some(plot)
 }
@@ -96,7 +100,7 @@ impl Panel<'_> {
         panel.frame((0.0, 0.0), (WIDTH, self.height), 1.0, Rgb::FAINT_INK);
         for (engine, dots) in self.dots.into_iter().enumerate() {
             let mut dot = Drawing::default();
-            dot.disc((0.0, 0.0), 2.2, super::Mark(engine).color());
+            dot.disc((0.0, 0.0), 2.2, Mark(engine).color());
             panel.copies(dot, dots);
         }
         panel
