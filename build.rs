@@ -12,6 +12,9 @@
 //! | `TARGET_FEATURES` | Separated by commas |
 //! | `DEPENDENCIES` | `name=version`, separated by commas |
 
+#[path = "src/harness/fingerprint.rs"]
+mod fingerprint;
+
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
@@ -28,6 +31,7 @@ fn main() -> io::Result<()> {
     }
 
     let (commit, dirty) = packaged_revision().or_else(checked_out_revision).unzip();
+    export("FINGERPRINT", Some(fingerprint::of(&SOURCES)?));
     export("GIT_COMMIT", commit);
     export("GIT_DIRTY", dirty.map(|dirty| dirty.to_string()));
     export("RUSTC_VERSION", variable("RUSTC").and_then(|rustc| version_of(&rustc)));

@@ -1,5 +1,6 @@
 //! Wang-tiling solvers, the Yang–Zhang reduction, and a protocol to compare them.
 
+pub mod engine;
 pub mod formula;
 pub mod harness;
 pub mod input;

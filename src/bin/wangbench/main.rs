@@ -7,6 +7,7 @@ mod reduce;
 mod render;
 mod report;
 mod verify;
+mod worker;
 
 use std::process::ExitCode;
 
@@ -22,6 +23,10 @@ enum Command {
     Report(report::Arguments),
     Diff(report::DiffArguments),
     Verify(verify::Arguments),
+    Worker(worker::Arguments),
+    /// Started by `compare` and `solve`, to run their workers
+    #[command(hide = true)]
+    Supervise,
 }
 
 fn main() -> ExitCode {
@@ -32,5 +37,7 @@ fn main() -> ExitCode {
         Command::Report(arguments) => report::run(arguments),
         Command::Diff(arguments) => report::diff(arguments),
         Command::Verify(arguments) => verify::run(arguments),
+        Command::Worker(arguments) => worker::run(arguments),
+        Command::Supervise => worker::supervise(),
     })
 }

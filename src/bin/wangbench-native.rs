@@ -1,0 +1,5 @@
+//! The worker for the native engines.
+
+fn main() -> std::process::ExitCode {
+    wangbench::harness::worker::native()
+}

@@ -1,0 +1,104 @@
+//! Facts about this machine. Each is `None` where the system does not tell.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::process::kib_field;
+
+/// Three quarters of the memory of this machine or, if that is less, of its container or batch job.
+pub fn default_memory_limit_mib() -> Option<u64> {
+    let installed = kib_field("/proc/meminfo", "MemTotal:")? << 10;
+    let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
+    let bytes = cgroup_limits(&groups, Path::new("/sys/fs/cgroup")).into_iter().fold(installed, u64::min);
+    Some((bytes / 4 * 3) >> 20)
+}
+
+/// The limits on each control group in `groups` and on its ancestors, in either version of cgroups.
+fn cgroup_limits(groups: &str, root: &Path) -> Vec<u64> {
+    let limit_files = |line: &str| -> Option<Vec<PathBuf>> {
+        let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
+        let (hierarchy, file) = match controllers {
+            "" => ("", "memory.max"),
+            _ if controllers.split(',').any(|name| name == "memory") => ("memory", "memory.limit_in_bytes"),
+            _ => return None,
+        };
+        Some(Path::new(group).ancestors().map(|group| root.join(hierarchy).join(group).join(file)).collect())
+    };
+    groups
+        .lines()
+        .filter_map(limit_files)
+        .flatten()
+        .filter_map(|file| first_line(file)?.parse().ok())
+        .collect()
+}
+
+/// The CPUs that this thread may use.
+pub fn affinity() -> Option<Vec<usize>> {
+    cfg_select! {
+        target_os = "linux" => {{
+            let set = nix::sched::sched_getaffinity(nix::unistd::Pid::from_raw(0)).ok()?;
+            Some((0..nix::sched::CpuSet::count()).filter(|&cpu| set.is_set(cpu) == Ok(true)).collect())
+        }}
+        _ => None,
+    }
+}
+
+/// Which of `cpus` the kernel would grant. That can be more than the inherited affinity, as with
+/// `isolcpus`, so a thread of its own tries.
+pub fn granted(cpus: &[usize]) -> Vec<usize> {
+    let attempt = || {
+        cfg_select! {
+            target_os = "linux" => {{
+                let this_thread = nix::unistd::Pid::from_raw(0);
+                nix::sched::sched_setaffinity(this_thread, &super::process::cpu_set(cpus).ok()?).ok()?;
+                affinity()
+            }}
+            _ => None,
+        }
+    };
+    std::thread::scope(|scope| scope.spawn(attempt).join()).ok().flatten().unwrap_or_default()
+}
+
+pub fn cpu_name() -> Option<String> {
+    let info = fs::read_to_string("/proc/cpuinfo").ok()?;
+    Some(info.lines().find_map(|line| line.strip_prefix("model name")?.split_once(':'))?.1.trim().into())
+}
+
+/// The frequency governors of `cpus`, joined by commas if they differ.
+pub fn cpu_governor(cpus: &[usize]) -> Option<String> {
+    let of = |cpu: &usize| first_line(format!("/sys/devices/system/cpu/cpu{cpu}/cpufreq/scaling_governor"));
+    let governors: std::collections::BTreeSet<String> = cpus.iter().filter_map(of).collect();
+    governors.into_iter().reduce(|all, next| format!("{all},{next}"))
+}
+
+pub fn load_average() -> Option<[f64; 3]> {
+    let line = first_line("/proc/loadavg")?;
+    let mut loads = line.split(' ').map(|load| load.parse().ok());
+    Some([loads.next()??, loads.next()??, loads.next()??])
+}
+
+fn first_line(path: impl AsRef<Path>) -> Option<String> {
+    Some(fs::read_to_string(path).ok()?.lines().next()?.to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_the_limits_of_ancestors_in_both_versions_of_cgroups() {
+        let root = tempfile::tempdir().unwrap();
+        for (file, limit) in [
+            ("job/step/memory.max", "max\n"),
+            ("job/memory.max", "1000\n"),
+            ("other/memory.max", "1\n"),
+            ("memory/memory.limit_in_bytes", "2000\n"),
+        ] {
+            let path = root.path().join(file);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            fs::write(path, limit).unwrap();
+        }
+        assert_eq!(cgroup_limits("0::/job/step\n", root.path()), [1000]);
+        assert_eq!(cgroup_limits("5:cpu:/other\n4:memory:/docker/abc\n", root.path()), [2000]);
+    }
+}

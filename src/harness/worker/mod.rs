@@ -1,0 +1,116 @@
+//! The worker executables: each runs one sample, and replies with one line of JSON.
+
+mod dimacs;
+mod measure;
+mod protocol;
+
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::os::unix::process::CommandExt;
+use std::process::{Command, ExitCode};
+
+use serde::Serialize;
+
+use super::programs::{BUILD, Programs, mixed_builds};
+use super::records::Status;
+use crate::engine::{self, Code, Engine, Failure, Host, Limits};
+use crate::wang::Deadline;
+pub(super) use protocol::{Description, Reply, Request};
+
+/// The `main` of `wangbench-native`.
+pub fn native() -> ExitCode {
+    serve(|| None, |request| run_engine(Engine::all(), request))
+}
+
+/// The `main` of `wangbench-sat`, which holds Kissat and drives DIMACS solvers.
+pub fn sat() -> ExitCode {
+    serve(
+        || None,
+        |request| match &request.cnf {
+            Some(cnf) if !request.solver.is_empty() => dimacs::measure(request, cnf),
+            _ => run_engine(const { &engine::linked_into(Host::Sat) }, request),
+        },
+    )
+}
+
+/// The `main` of `wangbench-z3`.
+#[cfg(feature = "z3")]
+pub fn z3() -> ExitCode {
+    serve(
+        || Some(crate::oracle::z3::version()),
+        |request| run_engine(const { &engine::linked_into(Host::Z3) }, request),
+    )
+}
+
+/// `wangbench worker`: becomes the worker that holds the engine, so that a sample costs what it does in
+/// that build's own `compare`. A `wangbench` that was copied away alone runs a native engine itself.
+pub fn forward(arguments: Vec<OsString>) -> ExitCode {
+    reply(arguments, |request| {
+        let engine = Engine::named(engine_name(request)).map_err(Failure::broken)?;
+        let program = Programs::beside_this_one().and_then(|programs| programs.worker(engine.host));
+        if program.is_err() && engine.host == Host::Native {
+            return run_engine(Engine::all(), request);
+        }
+        let request = Request { build: Some(BUILD.into()), ..request.clone() };
+        Err(Failure::broken(
+            Command::new(program.map_err(Failure::broken)?).args(request.to_arguments()).exec(),
+        ))
+    })
+}
+
+fn serve(
+    z3_version: fn() -> Option<String>,
+    run: impl FnOnce(&Request) -> Result<Reply, Failure>,
+) -> ExitCode {
+    let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
+    if arguments == ["--describe"] {
+        return print(&Description { build: BUILD.into(), z3_version: z3_version() });
+    }
+    reply(arguments, run)
+}
+
+fn reply(arguments: Vec<OsString>, run: impl FnOnce(&Request) -> Result<Reply, Failure>) -> ExitCode {
+    let request = match Request::from_arguments(arguments) {
+        Ok(request) => request,
+        Err(cause) => {
+            super::note(format_args!("error: {cause}"));
+            return ExitCode::from(2);
+        }
+    };
+    let result = match &request.build {
+        Some(build) if build != BUILD => {
+            Err(Failure::broken(mixed_builds(&std::env::current_exe().unwrap_or_default())))
+        }
+        _ => run(&request),
+    };
+    print(&result.unwrap_or_else(|failure| {
+        let status = if matches!(failure, Failure::Broken(_)) { Status::Error } else { Status::Wrong };
+        Reply::new(status, Some(failure.to_string()))
+    }))
+}
+
+fn print(line: &impl Serialize) -> ExitCode {
+    let line = serde_json::to_string(line).expect("every key is a string") + "\n";
+    if io::stdout().write_all(line.as_bytes()).is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn engine_name(request: &Request) -> &str {
+    request.engine.as_deref().unwrap_or(Engine::DEFAULT)
+}
+
+fn run_engine(table: &[Engine], request: &Request) -> Result<Reply, Failure> {
+    let engine = Engine::find(table, engine_name(request)).map_err(Failure::broken)?;
+    let threads = match request.threads {
+        None if engine.is_parallel => engine::available_threads(),
+        threads => threads.unwrap_or(std::num::NonZeroUsize::MIN),
+    };
+    // The time limit is the supervisor's business.
+    let limits = Limits { deadline: Deadline::NEVER, threads };
+    match engine.code {
+        Code::Region(decide) => measure::region(request, |problem| decide(problem, limits)),
+        Code::Formula(decide) => measure::formula(request, |formula| decide(formula, limits)),
+        Code::Elsewhere | Code::Needs(_) => {
+            Err(Failure::Broken(format!("{} is in another worker; use `wangbench worker`", engine.name)))
+        }
+    }
+}
