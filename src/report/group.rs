@@ -103,8 +103,9 @@ impl Group {
 
     /// Each status that occurs, with its count.
     pub fn statuses(&self) -> impl Iterator<Item = (Status, usize)> {
-        let count = |status| self.samples.iter().filter(|sample| sample.status == status).count();
-        Status::ALL.iter().map(move |&status| (status, count(status))).filter(|&(_, count)| count > 0)
+        let mut counts = [0; Status::ALL.len()];
+self.samples.iter().for_each(|sample| counts[sample.status as usize] += 1);
+Status::ALL.iter().copied().zip(counts).filter(|&(_, count)| count > 0)
     }
 
     /// `SAT`, `TIMEOUT` or `UNSAT†, 2 TIMEOUT`.

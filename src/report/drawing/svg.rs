@@ -1,7 +1,7 @@
 //! Writes a drawing as SVG. The template engine escapes all text.
 
 use std::cell::Cell;
-use std::fmt::Write;
+
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, Render, html};
@@ -73,7 +73,9 @@ struct Length(f32);
 
 impl Render for Length {
     fn render_to(&self, buffer: &mut String) {
-        write!(buffer, "{}", (self.0 * 100.0).round() / 100.0).expect("a string takes any text");
+        // Most lengths are whole, and a large plot has millions: integers print several times faster.
+let value = (self.0 * 100.0).round() / 100.0;
+if value.fract() == 0.0 { (value as i32).render_to(buffer) } else { value.render_to(buffer) }
     }
 }
 
