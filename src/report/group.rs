@@ -104,8 +104,8 @@ impl Group {
     /// Each status that occurs, with its count.
     pub fn statuses(&self) -> impl Iterator<Item = (Status, usize)> {
         let mut counts = [0; Status::ALL.len()];
-self.samples.iter().for_each(|sample| counts[sample.status as usize] += 1);
-Status::ALL.iter().copied().zip(counts).filter(|&(_, count)| count > 0)
+        self.samples.iter().for_each(|sample| counts[sample.status as usize] += 1);
+        Status::ALL.iter().copied().zip(counts).filter(|&(_, count)| count > 0)
     }
 
     /// `SAT`, `TIMEOUT` or `UNSAT†, 2 TIMEOUT`.

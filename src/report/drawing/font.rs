@@ -27,16 +27,18 @@ fn glyphs(text: &str, font: Font) -> impl Iterator<Item = (GlyphId, f32)> {
 }
 
 pub(crate) fn text_width(text: &str, font: Font) -> f32 {
-// A plot may measure 100,000 labels, and finding a glyph in the face is slow.
-static ASCII_WIDTHS: Lazy<[Vec<f32>; 2]> = Lazy::new(|| {
-let ascii = String::from_iter('\0'..='\x7f');
-[false, true].map(|bold| glyphs(&ascii, Font { size: 1.0, bold, ..Font::BODY }).map(|(_, advance)| advance).collect())
-});
-if text.is_ascii() {
-let widths = &ASCII_WIDTHS[usize::from(font.bold)];
-return font.size * text.bytes().map(|byte| widths[usize::from(byte)]).sum::<f32>();
-}
-glyphs(text, font).map(|(_, advance)| advance).sum()
+    // A plot may measure 100,000 labels, and finding a glyph in the face is slow.
+    static ASCII_WIDTHS: Lazy<[Vec<f32>; 2]> = Lazy::new(|| {
+        let ascii = String::from_iter('\0'..='\x7f');
+        [false, true].map(|bold| {
+            glyphs(&ascii, Font { size: 1.0, bold, ..Font::BODY }).map(|(_, advance)| advance).collect()
+        })
+    });
+    if text.is_ascii() {
+        let widths = &ASCII_WIDTHS[usize::from(font.bold)];
+        return font.size * text.bytes().map(|byte| widths[usize::from(byte)]).sum::<f32>();
+    }
+    glyphs(text, font).map(|(_, advance)| advance).sum()
 }
 
 /// The outlines of the letters of `text`, whose anchor is at `(x, y)` on the baseline.

@@ -2,7 +2,6 @@
 
 use std::cell::Cell;
 
-
 use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, Render, html};
 
@@ -74,8 +73,8 @@ struct Length(f32);
 impl Render for Length {
     fn render_to(&self, buffer: &mut String) {
         // Most lengths are whole, and a large plot has millions: integers print several times faster.
-let value = (self.0 * 100.0).round() / 100.0;
-if value.fract() == 0.0 { (value as i32).render_to(buffer) } else { value.render_to(buffer) }
+        let value = (self.0 * 100.0).round() / 100.0;
+        if value.fract() == 0.0 { (value as i32).render_to(buffer) } else { value.render_to(buffer) }
     }
 }
 
