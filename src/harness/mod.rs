@@ -1,25 +1,40 @@
 //! The comparison runner, and the worker processes that it times.
+//!
+//! `options` become a `plan` of `cases` and `contestants`. The `controller` has a supervisor `process` run
+//! one [`worker`] per sample, judges it in `sampling`, and writes [`records`] to a `journal`.
 
+mod cases;
+mod contestants;
+mod controller;
+mod environment;
 mod error;
-#[allow(dead_code)]
+mod journal;
+mod listing;
 mod machine;
-#[allow(dead_code)]
+mod options;
+mod plan;
 mod process;
-#[allow(dead_code)]
 mod programs;
 pub mod records;
+mod sampling;
 mod solve;
+mod suite;
 mod verdict;
 pub mod worker;
 
+use std::collections::HashSet;
 use std::fmt::Display;
-use std::fs::File;
+use std::fs::{self, File};
+use std::hash::Hash;
 use std::io::{self, Write};
 use std::path::Path;
 
+use sha2::{Digest, Sha256};
+
+pub use controller::{Finish, compare};
 pub use error::Error;
+pub use options::Options;
 pub use process::supervise;
-pub use programs::Programs;
 pub use solve::{SolveOptions, Witness, solve};
 
 /// Writes a line to standard error, which may be closed.
@@ -31,4 +46,18 @@ fn note(message: impl Display) {
 fn write_file(path: &Path, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
     let written = File::create(path).and_then(|mut file| contents(&mut file));
     written.map_err(Error::io(format_args!("cannot write {}", path.display())))
+}
+
+fn sha256(bytes: &[u8]) -> String {
+    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+fn sha256_of_file(path: &Path) -> Result<String, Error> {
+    Ok(sha256(&fs::read(path).map_err(Error::io(format_args!("cannot read {}", path.display())))?))
+}
+
+/// The items without repeats, in order of first appearance.
+fn distinct<T: Copy + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = HashSet::new();
+    items.into_iter().filter(|&item| seen.insert(item)).collect()
 }

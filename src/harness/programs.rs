@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use super::Error;
+use super::process::Supervisor;
 use super::worker::Description;
 use crate::engine::Host;
 
@@ -16,26 +17,23 @@ const ADVICE: &str = "`cargo build` and `cargo install` make all of wangbench's 
 
 /// The folder that holds `wangbench` and its workers.
 #[derive(Clone, Debug)]
-pub struct Programs {
+pub(super) struct Programs {
     wangbench: PathBuf,
 }
 
 impl Programs {
-    /// For the `wangbench` executable at this path.
-    pub fn of(wangbench: impl Into<PathBuf>) -> Self {
-        Self { wangbench: wangbench.into() }
-    }
-
     /// For the running executable, which must be `wangbench`.
     pub fn beside_this_one() -> Result<Self, Error> {
-        std::env::current_exe().map(Self::of).map_err(Error::io("cannot find the running executable"))
+        Ok(Self {
+            wangbench: std::env::current_exe().map_err(Error::io("cannot find the running executable"))?,
+        })
     }
 
-    pub(super) fn wangbench(&self) -> &Path {
-        &self.wangbench
+    pub fn supervisor(&self) -> Result<Supervisor, Error> {
+        Supervisor::start(&self.wangbench).map_err(Error::io("cannot start the supervisor"))
     }
 
-    pub(super) fn worker(&self, host: Host) -> Result<PathBuf, Error> {
+    pub fn worker(&self, host: Host) -> Result<PathBuf, Error> {
         let path = self.wangbench.with_file_name(match host {
             Host::Native => "wangbench-native",
             Host::Sat => "wangbench-sat",
@@ -49,7 +47,7 @@ impl Programs {
     }
 
     /// Checks that a worker starts and is of this build.
-    pub(super) fn describe(&self, host: Host) -> Result<Description, Error> {
+    pub fn describe(&self, host: Host) -> Result<Description, Error> {
         let path = self.worker(host)?;
         let cannot_start = format!("cannot start {}", path.display());
         let output = Command::new(&path).arg("--describe").output().map_err(Error::io(&cannot_start))?;

@@ -6,11 +6,11 @@ use std::num::{NonZeroU32, NonZeroUsize};
 use std::path::Path;
 use std::time::Duration;
 
-use super::process::{Job, Supervisor};
-use super::programs::BUILD;
+use super::process::Job;
+use super::programs::{BUILD, Programs};
 use super::records::{Scope, Status};
 use super::worker::Request;
-use super::{Error, Programs, machine, verdict, write_file};
+use super::{Error, machine, verdict, write_file};
 use crate::engine::{self, Code, Engine, Failure, Limits};
 use crate::formula::Formula;
 use crate::input::{self, Input, InputCause};
@@ -105,8 +105,7 @@ fn in_worker<Witness>(
 ) -> Result<Answer<Witness>, Error> {
     let programs = Programs::beside_this_one()?;
     let worker = programs.worker(engine.host)?;
-    let mut supervisor =
-        Supervisor::start(programs.wangbench()).map_err(Error::io("cannot start the supervisor"))?;
+    let mut supervisor = programs.supervisor()?;
     let (file, witness) = (supervisor.scratch().join("input"), supervisor.scratch().join("witness"));
     write_file(&file, |out| match input {
         Input::Formula(formula) => out.write_all(formula.to_string().as_bytes()),

@@ -2,6 +2,7 @@
 //! `Arguments` and a `run` that returns an [`Outcome`](common::Outcome).
 
 mod common;
+mod compare;
 mod generate;
 mod reduce;
 mod render;
@@ -17,6 +18,7 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(name = "wangbench", version)]
 enum Command {
+    Compare(Box<compare::Arguments>),
     Generate(generate::Arguments),
     Reduce(reduce::Arguments),
     Render(render::Arguments),
@@ -31,6 +33,7 @@ enum Command {
 
 fn main() -> ExitCode {
     common::exit_code(match Command::parse() {
+        Command::Compare(arguments) => compare::run(&arguments),
         Command::Generate(arguments) => generate::run(arguments),
         Command::Reduce(arguments) => reduce::run(arguments),
         Command::Render(arguments) => render::run(arguments),

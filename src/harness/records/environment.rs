@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use super::{Scope, Verdict};
@@ -18,7 +18,7 @@ pub struct Environment {
     pub wangbench_version: Option<String>,
     pub git_commit: Option<String>,
     pub git_dirty: Option<bool>,
-    /// A hash of the worker executables, which also tells two dirty builds apart.
+    /// The hash of the native worker, which also tells two dirty builds apart.
     pub build_sha256: Option<String>,
     pub rustc_version: Option<String>,
     pub rust_flags: Option<String>,
@@ -28,6 +28,8 @@ pub struct Environment {
     pub c_flags: Option<String>,
     pub c_compiler: Option<String>,
     pub z3_version: Option<String>,
+    /// Empty, and null in the file, if the versions are unknown.
+    #[serde(serialize_with = "null_if_empty", deserialize_with = "empty_if_null")]
     pub dependencies: BTreeMap<String, String>,
     pub host: Option<String>,
     pub kernel: Option<String>,
@@ -54,6 +56,14 @@ pub struct Environment {
     pub threads: Option<usize>,
     pub timeout_seconds: f64,
     pub memory_limit_mib: Option<u64>,
+}
+
+fn null_if_empty<S: Serializer>(map: &BTreeMap<String, String>, serializer: S) -> Result<S::Ok, S::Error> {
+    (!map.is_empty()).then_some(map).serialize(serializer)
+}
+
+fn empty_if_null<'de, D: Deserializer<'de>>(deserializer: D) -> Result<BTreeMap<String, String>, D::Error> {
+    Option::deserialize(deserializer).map(Option::unwrap_or_default)
 }
 
 /// What a case's name stood for.
@@ -86,7 +96,7 @@ pub struct External {
     /// Where the first word was found.
     pub executable: String,
     pub executable_sha256: String,
-    /// The hashes of later words that name files, such as an interpreter's script.
+    /// The hashes of later words that name programs or scripts.
     pub argument_sha256: BTreeMap<String, String>,
 }
 
@@ -153,6 +163,7 @@ impl Environment {
     /// The record with its lists of named things turned into maps, so that a difference has a name.
     fn keyed(&self) -> Value {
         let mut record = serde_json::json!(self);
+        record["dependencies"] = serde_json::json!(self.dependencies);
         record["inputs"] = self.inputs.iter().map(|input| (&input.case, serde_json::json!(input))).collect();
         record["external"] = self.external.iter().map(|tool| (&tool.name, serde_json::json!(tool))).collect();
         record

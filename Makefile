@@ -1,0 +1,63 @@
+# FLAGS adds flags to a benchmark, and FEATURES adds cargo features:
+#     make benchmark-scaling FLAGS='--pin 1 --engine native-optimized --engine wang-kissat' FEATURES=kissat
+CARGO ?= cargo
+FEATURES ?=
+FLAGS ?=
+RESULTS ?= results
+
+FEATURE_FLAGS = $(addprefix --features ,$(FEATURES))
+TARGET_DIR = $(shell $(CARGO) metadata --no-deps --format-version 1 | sed 's/.*"target_directory":"\([^"]*\)".*/\1/')
+
+BENCHMARKS = $(addprefix benchmark-,compare compare-smoke standard scaling hard tilesets)
+.PHONY: help setup test test-slurm lint $(BENCHMARKS) benchmark-micro
+# Two benchmarks at once would spoil both.
+.NOTPARALLEL:
+
+help: ## List the targets
+	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1:\2/p' Makefile | awk -F: '{ printf "%-25s %s\n", $$1, $$2 }'
+
+setup: ## Install the pinned Z3 for this user, if it is not there yet
+	@sh scripts/setup-z3.sh
+
+test: setup ## Run the tests, with those of CaDiCaL if it is installed
+	$(CARGO) test $(FEATURE_FLAGS)
+	@if command -v cadical >/dev/null; then $(CARGO) test $(FEATURE_FLAGS) --test harness -- --ignored cadical; fi
+
+test-slurm: setup ## Run the Slurm array script on a private one-node Slurm
+	$(CARGO) build $(FEATURE_FLAGS)
+	sh scripts/test-slurm.sh '$(TARGET_DIR)/debug/wangbench'
+
+lint: setup ## Check the formatting, and run Clippy
+	$(CARGO) fmt --check
+	$(CARGO) clippy --all-targets $(FEATURE_FLAGS) -- -D warnings
+
+benchmark-compare: ## Compare the default engines on the smoke preset
+benchmark-compare: RUN = --preset smoke --samples 7 --timeout-seconds 30
+benchmark-compare-smoke: ## Run pipeline_unsat once through all seven pairs
+benchmark-compare-smoke: RUN = --case pipeline_unsat --samples 1 --timeout-seconds 30
+benchmark-standard: ## Compare the default engines on formulas of up to 6 variables
+benchmark-standard: RUN = --preset standard --samples 7 --timeout-seconds 120
+benchmark-scaling: ## Compare the default engines on formulas of up to 12 variables
+benchmark-scaling: RUN = --preset scaling --samples 7 --timeout-seconds 120
+benchmark-hard: ## Compare the native engines on large formulas and deep backtracking
+benchmark-hard: RUN = --preset hard --samples 3 --timeout-seconds 5 --memory-limit-mib 4096 \
+	--engine native-reference --engine native-optimized --engine boolean-z3
+benchmark-tilesets: ## Compare the optimized solver and Kissat on published tile sets (needs libclang)
+benchmark-tilesets: RUN = --preset tilesets --samples 3 --timeout-seconds 20 --scope wang-solve-verified \
+	--engine native-optimized --engine wang-kissat
+benchmark-tilesets: override FEATURES += kissat
+
+# A run with a wrong answer, or one that was interrupted, still gets its page.
+$(BENCHMARKS): benchmark-%: setup
+	@mkdir -p '$(RESULTS)'
+	@name='$(RESULTS)'/$*-$$(date -u +%Y%m%dT%H%M%SZ); trap : INT; \
+	$(CARGO) bench $(FEATURE_FLAGS) --bench compare -- $(RUN) --output "$$name.jsonl" $(FLAGS); status=$$?; \
+	if [ -s "$$name.jsonl" ]; then \
+		echo "Records: $$name.jsonl" >&2; \
+		'$(TARGET_DIR)/release/wangbench' report "$$name.jsonl" --html "$$name.html" >/dev/null || exit; \
+		echo "Page:    $$name.html" >&2; \
+	fi; \
+	exit $$status
+
+benchmark-micro: setup ## Time single steps of the solver with Criterion
+	$(CARGO) bench --features micro $(FEATURE_FLAGS) --bench micro -- $(FLAGS)

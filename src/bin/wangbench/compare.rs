@@ -1,0 +1,39 @@
+//! `wangbench compare`
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use wangbench::harness::{self, Error, Finish};
+use wangbench::report;
+
+use crate::common::{Outcome, note};
+
+const INTERRUPTED: u8 = 130;
+
+/// Time engines on cases, each sample in a fresh process, and write the records as JSON Lines
+#[derive(clap::Args)]
+#[command(
+    after_help = "Exit status: 0, timeouts included; 1 if a sample is WRONG or ERROR, or the run broke off; \
+                        2 for bad flags or input; 130 if interrupted."
+)]
+pub struct Arguments {
+    #[command(flatten)]
+    options: harness::Options,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let (finish, run) = harness::compare(&arguments.options)?;
+    let (code, remark) = match finish {
+        Finish::Clean => (ExitCode::SUCCESS, None),
+        Finish::Faulty => (ExitCode::FAILURE, Some("Some samples are WRONG or ERROR.".into())),
+        Finish::Interrupted => (INTERRUPTED.into(), Some(format!("Interrupted. {RESUME}"))),
+        Finish::Aborted(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => {
+            return Err(source.into());
+        }
+        Finish::Aborted(error) => (ExitCode::FAILURE, Some(format!("error: {error}\n{RESUME}"))),
+    };
+    run.map(report::text_table).into_iter().chain(remark).for_each(note);
+    Ok(code)
+}
+
+const RESUME: &str = "The same flags with --resume continue an --output file.";

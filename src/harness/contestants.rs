@@ -1,0 +1,122 @@
+//! The engines of a run: ours, and the programs that `--sat-solver` and `--worker` add.
+
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use super::options::NamedCommand;
+use super::records::{External, ExternalKind, ProblemKind};
+use super::{Error, Options, distinct, note, sha256_of_file};
+use crate::engine::{Engine, Host};
+
+/// What an interpreter runs. Other files in a command are not hashed, since they may be its logs.
+const SCRIPT_EXTENSIONS: [&str; 9] = ["jar", "jl", "js", "lua", "pl", "py", "rb", "sage", "sh"];
+
+/// An engine that takes part.
+#[derive(Clone, Debug)]
+pub(super) enum Contestant {
+    BuiltIn(&'static Engine),
+    External { record: External, command: Vec<OsString> },
+}
+
+impl Contestant {
+    pub fn name(&self) -> &str {
+        match self {
+            Self::BuiltIn(engine) => engine.name,
+            Self::External { record, .. } => &record.name,
+        }
+    }
+
+    pub fn problem(&self) -> ProblemKind {
+        match self {
+            Self::BuiltIn(engine) if engine.decides_formula => ProblemKind::Cm13Direct,
+            _ => ProblemKind::WangRegion,
+        }
+    }
+
+    /// Which of our workers runs it; `None` for a `--worker`, whose word is not trusted.
+    pub fn host(&self) -> Option<Host> {
+        match self {
+            Self::BuiltIn(engine) => Some(engine.host),
+            Self::External { record, .. } => (record.kind == ExternalKind::SatSolver).then_some(Host::Sat),
+        }
+    }
+
+    pub fn is_parallel(&self) -> bool {
+        matches!(self, Self::BuiltIn(engine) if engine.is_parallel)
+    }
+
+    pub fn record(&self) -> Option<&External> {
+        if let Self::External { record, .. } = self { Some(record) } else { None }
+    }
+}
+
+/// The programs that the flags add, found and hashed.
+pub(super) fn added(options: &Options) -> Result<Vec<Contestant>, Error> {
+    let solvers = options.sat_solvers.iter().map(|command| (ExternalKind::SatSolver, command));
+    let workers = options.workers.iter().map(|command| (ExternalKind::Worker, command));
+    let mut added: Vec<Contestant> = Vec::new();
+    for (kind, command) in solvers.chain(workers) {
+        let mut taken =
+            Engine::all().iter().map(|engine| engine.name).chain(added.iter().map(Contestant::name));
+        if taken.any(|name| name == command.name) {
+            return Err(Error::Usage(format!(
+                "there already is an engine {:?}; choose another name",
+                command.name
+            )));
+        }
+        added.push(external(kind, command)?);
+    }
+    Ok(added)
+}
+
+/// The engines that the flags select, in the order in which they run.
+pub(super) fn select(options: &Options) -> Result<Vec<Contestant>, Error> {
+    let added = added(options)?;
+    if options.engines.is_empty() {
+        let defaults =
+            Engine::all().iter().filter(|engine| engine.is_default && engine.missing_feature().is_none());
+        return Ok(defaults.map(Contestant::BuiltIn).chain(added).collect());
+    }
+    for name in added.iter().map(Contestant::name).filter(|&name| !options.engines.iter().any(|e| e == name))
+    {
+        note(format_args!("note: {name:?} does not run, since no --engine names it"));
+    }
+    let named = |name: &String| match added.iter().find(|contestant| contestant.name() == name) {
+        Some(contestant) => Ok(contestant.clone()),
+        None => Ok(Contestant::BuiltIn(Engine::named(name)?)),
+    };
+    distinct(&options.engines).into_iter().map(named).collect()
+}
+
+fn external(kind: ExternalKind, NamedCommand { name, words }: &NamedCommand) -> Result<Contestant, Error> {
+    let (program, arguments) = (&words[0], &words[1..]);
+    let executable: PathBuf = which::which(program).map_err(|_| {
+        Error::Usage(format!(
+            "engine {name:?}: there is no executable {program:?} (commands run without a shell)"
+        ))
+    })?;
+    let mut argument_sha256 = BTreeMap::new();
+    for argument in arguments.iter().filter(|argument| is_program(Path::new(argument))) {
+        argument_sha256.insert(argument.clone(), sha256_of_file(Path::new(argument))?);
+    }
+    let record = External {
+        name: name.clone(),
+        kind,
+        command: words.clone(),
+        executable: executable.to_string_lossy().into_owned(),
+        executable_sha256: sha256_of_file(&executable)?,
+        argument_sha256,
+    };
+    let command = std::iter::once(executable.into()).chain(arguments.iter().map(OsString::from)).collect();
+    Ok(Contestant::External { record, command })
+}
+
+fn is_program(path: &Path) -> bool {
+    let is_script =
+        path.extension().is_some_and(|extension| SCRIPT_EXTENSIONS.iter().any(|&e| extension == e));
+    fs::metadata(path)
+        .is_ok_and(|file| file.is_file() && (is_script || file.permissions().mode() & 0o111 != 0))
+}
