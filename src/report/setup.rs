@@ -102,10 +102,11 @@ pub(super) fn uncontrolled(old: &[Source], new: &[Source]) -> Vec<String> {
             .zip(new.load_average)
             .is_some_and(|(old, new)| (old[0] - new[0]).abs() < LOAD_TOLERANCE);
         let mut differences = old.differences(new);
-        differences.retain(|difference| {
+        differences.retain(|difference| match difference.field.as_str() {
             // A change of cases shows as a change of `inputs`.
-            !["started_at", "cases"].contains(&difference.field.as_str())
-                && !(difference.field == "load_average" && like_load)
+            "started_at" | "cases" => false,
+            "load_average" => !like_load,
+            _ => true,
         });
         let mut found = describe(&differences);
         if [old, new].iter().any(|environment| environment.git_dirty == Some(true)) {
