@@ -9,4 +9,12 @@ pub mod output;
 pub mod reduction;
 pub mod report;
 pub mod solver;
+mod threads;
 pub mod wang;
+
+// The unit tests share the integration tests' generators, which name this crate.
+#[cfg(test)]
+extern crate self as wangbench;
+#[cfg(test)]
+#[path = "../tests/common/mod.rs"]
+mod common;

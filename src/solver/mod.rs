@@ -1,6 +1,7 @@
 //! The native solvers. They see a tile set and a region, and nothing else.
 
 pub mod optimized;
+pub mod parallel;
 pub mod reference;
 
 use crate::wang::Answer;

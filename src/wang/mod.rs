@@ -16,4 +16,4 @@ pub use problem::Problem;
 pub use region::{EdgeRun, HoleRun, MAX_POSITIONS, Pin, Region, RegionBuilder, RegionError};
 pub use tileset::{Color, MAX_COLORS, MAX_TILES, Side, Tile, TileId, TileSet, TileSetError};
 pub use tiling::{NO_TILE, Tiling};
-pub use verify::{Fault, verify};
+pub use verify::{Fault, simd_name, verify, verify_in_parallel};

@@ -59,6 +59,8 @@ macro_rules! with_cells {
     };
 }
 
+pub(crate) use with_cells;
+
 /// Which lines of cells are contiguous in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Layout {

@@ -135,3 +135,8 @@ pub fn brute_force_models(formula: &Formula) -> u64 {
     };
     (0..1 << formula.variables()).filter(satisfies).count() as u64
 }
+
+/// The seeds of a randomised test: `quick` of them, times `WANGBENCH_TEST_ROUNDS` if that is set.
+pub fn seeds(quick: u64) -> std::ops::Range<u64> {
+    0..quick * std::env::var("WANGBENCH_TEST_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap())
+}

@@ -1,14 +1,137 @@
 //! The optimized solver.
+//!
+//! A region that its boundary mostly settles is swept line by line, and only what does not contract
+//! is searched. Any other region is searched as a grid, in turn with folded copies of it. Either
+//! way the search is the same, and learns from its conflicts.
 
-use super::{Solution, reference};
-use crate::wang::{Deadline, Region, TileSet};
+mod folds;
+pub mod grid;
+pub mod search;
+#[cfg(feature = "micro")]
+#[doc(hidden)]
+pub mod steps;
+mod sweep;
+mod team;
+#[cfg(test)]
+mod tests;
+pub mod tile_index;
+mod tilings;
+
+use folds::Cylinders;
+pub use grid::MAX_SEARCHED_CELLS;
+use grid::{Grid, Periods, TileTable};
+use search::Effort;
+use team::Sideline;
+use tile_index::TileIndex;
+pub use tilings::Tilings;
+
+use super::Solution;
+pub use crate::wang::simd_name;
+use crate::wang::{Answer, Deadline, Region, TileSet};
 
 /// Decides whether `tiles` cover `region`.
 pub fn solve(tiles: &TileSet, region: &Region, deadline: Deadline) -> Solution {
-    reference::solve(tiles, region, deadline)
+    solve_with(tiles, region, Options::new(1, deadline))
 }
 
-/// The vector instructions chosen for this CPU.
-pub fn simd_name() -> &'static str {
-    "portable"
+/// A tile set with its tables built, for solving many regions. It learns nothing from one for the next.
+///
+/// ```
+/// use wangbench::solver::optimized::Solver;
+/// use wangbench::wang::{Region, TileSet};
+///
+/// let checkers = TileSet::new([["a", "c", "b", "d"], ["b", "d", "a", "c"]])?;
+/// let solver = Solver::new(&checkers);
+/// assert_eq!(solver.tilings(&Region::rectangle(8, 8)?).count(), 2);
+/// let clash = Region::builder(8, 8).pin(0, 0, [0]).pin(7, 7, [1]).build()?;
+/// assert_eq!(solver.solve(&clash).answer.is_satisfiable(), Some(false));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Solver<'a> {
+    table: TileTable<'a>,
+}
+
+impl<'a> Solver<'a> {
+    /// Prepares a tile set.
+    pub fn new(tiles: &'a TileSet) -> Self {
+        Self { table: TileTable::new(TileIndex::new(tiles)) }
+    }
+
+    /// Decides whether the tiles cover `region`, however long that takes.
+    pub fn solve(&self, region: &Region) -> Solution {
+        self.solve_until(region, Deadline::NEVER)
+    }
+
+    /// Decides whether the tiles cover `region`, or gives up at `deadline`.
+    pub fn solve_until(&self, region: &Region, deadline: Deadline) -> Solution {
+        let (options, mut effort) = (Options::new(1, deadline), Effort::default());
+        let swept = sweep::solve(&self.table.index, region, options, &mut effort);
+        solution(swept.unwrap_or_else(|| search_grid(&self.table, region, options, &mut effort)), effort)
+    }
+
+    /// Lists the tilings of `region`, in no particular order.
+    pub fn tilings<'b>(&'b self, region: &'b Region) -> Tilings<'b> {
+        Tilings::new(&self.table, region)
+    }
+}
+
+/// The limits of a solve, and the sizes from which each technique pays. Tests lower those, so that
+/// small problems meet every technique.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Options {
+    threads: usize,
+    deadline: Deadline,
+    always_sweep: bool,
+    least_cells_per_strip: usize,
+    /// The search's work per node before other threads join it, and before cylinders take turns.
+    work_alone_per_node: u64,
+    work_before_cylinders_per_node: u64,
+}
+
+impl Options {
+    pub(super) fn new(threads: usize, deadline: Deadline) -> Self {
+        Self {
+            threads,
+            deadline,
+            always_sweep: false,
+            least_cells_per_strip: 1 << 20,
+            work_alone_per_node: 20,
+            work_before_cylinders_per_node: 300,
+        }
+    }
+}
+
+pub(super) fn solve_with(tiles: &TileSet, region: &Region, options: Options) -> Solution {
+    let (index, mut effort) = (TileIndex::new(tiles), Effort::default());
+    let swept = sweep::solve(&index, region, options, &mut effort);
+    solution(
+        swept.unwrap_or_else(|| search_grid(&TileTable::new(index), region, options, &mut effort)),
+        effort,
+    )
+}
+
+fn solution(answer: Answer, effort: Effort) -> Solution {
+    Solution { answer, decisions: effort.decisions, backtracks: effort.conflicts }
+}
+
+#[inline(never)]
+fn search_grid(table: &TileTable<'_>, region: &Region, options: Options, effort: &mut Effort) -> Answer {
+    if let Some(tiling) = folds::tile_by_small_torus(table, region, effort) {
+        return Answer::Sat(tiling);
+    }
+    if !table.can_hold(region) || options.deadline.has_passed() {
+        return Answer::Unknown;
+    }
+    let (grid, search) = Grid::new(table, region, Periods::none(region));
+    let cylinders = |member, members| -> Option<Box<dyn Sideline>> {
+        Some(Box::new(Cylinders::new(table, region, member, members, options.work_before_cylinders_per_node)))
+    };
+    team::finish(search, options, &cylinders, &|search| grid.tiling(|node| search.chosen_tuple(node)), effort)
+}
+
+/// The number of prescribed sides, holes and pins.
+fn conditions(region: &Region) -> u64 {
+    let runs = region.edges().iter().map(|run| run.len).chain(region.holes().iter().map(|run| run.len));
+    runs.map(u64::from).sum::<u64>() + region.pins().len() as u64
 }

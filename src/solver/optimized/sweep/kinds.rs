@@ -1,0 +1,236 @@
+//! What a cell can be, given its rule and the colours around it. A region has few such
+//! situations, so each is worked out from the tile set once, when it is first met.
+
+use rustc_hash::FxHashMap;
+
+use super::Stop;
+use super::lists::{EMPTY, ListId, Lists};
+use super::rules::{Condition, Rule, Rules};
+use super::wires::{NO_WIRING, WiringId, Wirings};
+use crate::solver::optimized::search::{MAX_VALUES, Quad, members};
+use crate::solver::optimized::tile_index::{TileBits, TileIndex};
+use crate::wang::{Color, NO_TILE, Side, TileId};
+
+/// The colours that an edge may have. Their places in the list are the values of its variable.
+pub type Colors = ListId;
+/// An edge that joins no two cells. It has one value, whatever its colour.
+pub const FREE: Colors = EMPTY;
+
+pub type KindId = ListId;
+
+/// A cell's sides as the sweep sees them: towards the lower and higher positions of its line,
+/// and towards the lines that are done and still to come.
+pub const LOWER: usize = 0;
+pub const HIGHER: usize = 1;
+pub const ENTRY: usize = 2;
+pub const EXIT: usize = 3;
+
+/// The tiles that remain for a cell once its line is consistent.
+#[derive(Debug, Default)]
+pub struct Kind {
+    pub colors: Quad<Colors>,
+    /// The number of values on each side.
+    pub sizes: Quad<u8>,
+    /// Each tile, with its value on each side.
+    pub tiles: Vec<(TileId, Quad<u8>)>,
+}
+
+/// What the pass towards lower positions learns about a cell.
+#[derive(Clone, Copy, Debug)]
+pub struct Outcome {
+    pub lower: Colors,
+    pub kind: KindId,
+    /// If the cell is a wire on its own: that wiring, and the colours that it passes on.
+    pub wire: WiringId,
+    pub exit: Colors,
+}
+
+#[derive(Debug)]
+pub struct Kinds<'a> {
+    index: &'a TileIndex<'a>,
+    rules: &'a Rules,
+    sides: Quad<Side>,
+    /// The tiles whose exit colour some tile has on its entry side.
+    continuable: TileBits,
+    pub colors: Lists,
+    descriptions: Lists,
+    kinds: Vec<Kind>,
+    /// The tiles of all kinds together, as a measure of the tables that they would need.
+    pub total_tiles: usize,
+    pub wirings: Wirings,
+    offers: FxHashMap<u64, u64>,
+    outcomes: FxHashMap<u64, u64>,
+    scratch: Vec<u16>,
+}
+
+/// Four 16-bit numbers as one key or entry of a map.
+#[inline(always)]
+pub fn pack(parts: Quad<u16>) -> u64 {
+    parts.iter().rev().fold(0, |packed, &part| packed << 16 | u64::from(part))
+}
+
+impl<'a> Kinds<'a> {
+    pub fn new(index: &'a TileIndex<'a>, rules: &'a Rules, backward: bool) -> Self {
+        let [first, last] = rules.facing_sides();
+        let (entry, exit) = if backward { (last, first) } else { (first, last) };
+        let continues = |&tile: &TileId| {
+            index.showing(entry, index.tiles.color_at(tile, exit)).iter().any(|&word| word != 0)
+        };
+        Self {
+            index,
+            rules,
+            sides: [first.transposed(), last.transposed(), entry, exit],
+            continuable: index.set_of((0..index.tiles.len() as TileId).filter(continues)),
+            colors: Lists::new(),
+            descriptions: Lists::new(),
+            // Kind 0 has the empty description: it is a hole.
+            kinds: vec![Kind { colors: [FREE; 4], sizes: [1; 4], tiles: vec![(NO_TILE, [0; 4])] }],
+            total_tiles: 0,
+            wirings: Wirings::default(),
+            offers: FxHashMap::default(),
+            outcomes: FxHashMap::default(),
+            scratch: Vec::new(),
+        }
+    }
+
+    pub fn all(&self) -> &[Kind] {
+        &self.kinds
+    }
+
+    pub fn get(&self, kind: KindId) -> &Kind {
+        &self.kinds[usize::from(kind)]
+    }
+
+    /// The colours that a cell can offer its higher neighbour, given what it is offered.
+    #[inline(always)]
+    pub fn offer(&mut self, rule: Rule, entry: Colors, lower: Colors) -> Result<Colors, Stop> {
+        match self.offers.get(&pack([rule, entry, lower, 0])) {
+            Some(&higher) => Ok(higher as Colors),
+            None => self.find_offer(rule, entry, lower),
+        }
+    }
+
+    /// The cell, given what it is offered and what its higher neighbour accepted.
+    #[inline(always)]
+    pub fn outcome(
+        &mut self,
+        rule: Rule,
+        entry: Colors,
+        lower: Colors,
+        higher: Colors,
+    ) -> Result<Outcome, Stop> {
+        let packed = match self.outcomes.get(&pack([rule, entry, lower, higher])) {
+            Some(&packed) => packed,
+            None => self.find_outcome(rule, entry, lower, higher)?,
+        };
+        let [lower, kind, wire, exit] = [0, 16, 32, 48].map(|shift| (packed >> shift) as u16);
+        Ok(Outcome { lower, kind, wire, exit })
+    }
+
+    /// The wiring of linked cells, listed from the highest position down, if they have one.
+    pub fn wiring(&mut self, chain: &[KindId]) -> Result<WiringId, Stop> {
+        self.wirings.find(chain, &self.kinds, &mut self.colors)
+    }
+
+    /// What may enter a cell from one with the rule `previous`, if nothing else is known.
+    pub fn any_entry(&mut self, previous: Rule) -> Result<Colors, Stop> {
+        if self.has(previous, Condition::Hole) || self.has(previous, Condition::Open(self.sides[EXIT])) {
+            return Ok(FREE);
+        }
+        let tiles = self.fitting(previous, [FREE; 3])?;
+        self.colors_on(&tiles, EXIT)
+    }
+
+    #[cold]
+    fn find_offer(&mut self, rule: Rule, entry: Colors, lower: Colors) -> Result<Colors, Stop> {
+        let mut higher = FREE;
+        if !self.has(rule, Condition::Hole) {
+            let tiles = self.fitting(rule, [lower, FREE, entry])?;
+            higher = self.colors_on(&tiles, HIGHER)?;
+        }
+        self.offers.insert(pack([rule, entry, lower, 0]), higher.into());
+        Ok(higher)
+    }
+
+    #[cold]
+    fn find_outcome(
+        &mut self,
+        rule: Rule,
+        entry: Colors,
+        lower: Colors,
+        higher: Colors,
+    ) -> Result<u64, Stop> {
+        let mut kind = EMPTY;
+        if !self.has(rule, Condition::Hole) {
+            let tiles = self.fitting(rule, [lower, higher, entry])?;
+            let exit_is_open = self.has(rule, Condition::Open(self.sides[EXIT]));
+            let lower = if lower == FREE { FREE } else { self.colors_on(&tiles, LOWER)? };
+            let exit = if exit_is_open { FREE } else { self.colors_on(&tiles, EXIT)? };
+            kind = self.kind_of(&tiles, [lower, higher, entry, exit])?;
+        }
+        let Kind { colors, sizes, .. } = *self.get(kind);
+        let wire = if sizes[LOWER] == 1 && sizes[HIGHER] == 1 { self.wiring(&[kind])? } else { NO_WIRING };
+        let exit = if wire == NO_WIRING { FREE } else { self.wirings.get(wire).exits[0] };
+        let packed = pack([colors[LOWER], kind, wire, exit]);
+        self.outcomes.insert(pack([rule, entry, lower, higher]), packed);
+        Ok(packed)
+    }
+
+    fn has(&self, rule: Rule, condition: Condition) -> bool {
+        self.rules.conditions(rule).any(|other| other == condition)
+    }
+
+    /// The tiles that obey `rule` and fit the colours on the first three sides.
+    fn fitting(&self, rule: Rule, around: [Colors; 3]) -> Result<TileBits, Stop> {
+        let index = self.index;
+        let exit_is_open = self.has(rule, Condition::Open(self.sides[EXIT]));
+        let mut tiles =
+            if exit_is_open { index.set_of(0..index.tiles.len() as TileId) } else { self.continuable };
+        let mut keep = |kept: &[u64]| tiles.iter_mut().zip(kept).for_each(|(word, kept)| *word &= kept);
+        for condition in self.rules.conditions(rule) {
+            match condition {
+                Condition::Colored(side, color) => keep(index.showing(side, color)),
+                Condition::Pinned(list) => keep(&index.set_of(self.rules.pinned_tiles(list).iter().copied())),
+                Condition::Hole | Condition::Open(_) => {}
+            }
+        }
+        for (side, colors) in self.sides.into_iter().zip(around).filter(|&(_, colors)| colors != FREE) {
+            keep(&index.showing_any(side, self.colors.get(colors)));
+        }
+        if tiles.iter().all(|&word| word == 0) { Err(Stop::Refuted) } else { Ok(tiles) }
+    }
+
+    /// The colours that `tiles` have on one side, in rising order.
+    fn colors_on(&mut self, tiles: &TileBits, side: usize) -> Result<Colors, Stop> {
+        self.scratch.clear();
+        for tile in members(&tiles[..self.index.words]) {
+            let color = self.index.tiles.color_at(tile as TileId, self.sides[side]);
+            if let Err(place) = self.scratch.binary_search(&color) {
+                self.scratch.insert(place, color);
+            }
+        }
+        self.colors.number(&self.scratch)
+    }
+
+    fn kind_of(&mut self, tiles: &TileBits, colors: Quad<Colors>) -> Result<KindId, Stop> {
+        self.scratch.clear();
+        self.scratch.extend(colors);
+        self.scratch.extend(members(&tiles[..self.index.words]).map(|tile| tile as TileId));
+        let kind = self.descriptions.number(&self.scratch)?;
+        if usize::from(kind) == self.kinds.len() {
+            let lists: Quad<&[Color]> = colors.map(|colors| self.colors.get(colors));
+            if lists.iter().any(|list| list.len() > MAX_VALUES) {
+                return Err(Stop::TooDense);
+            }
+            let value = |tile: TileId, side: usize| {
+                let color = self.index.tiles.color_at(tile, self.sides[side]);
+                lists[side].iter().position(|&other| other == color).unwrap_or(0) as u8
+            };
+            let with_values = |&tile: &TileId| (tile, std::array::from_fn(|side| value(tile, side)));
+            let tiles: Vec<_> = self.scratch[4..].iter().map(with_values).collect();
+            self.total_tiles += tiles.len();
+            self.kinds.push(Kind { colors, sizes: lists.map(|list| list.len().max(1) as u8), tiles });
+        }
+        Ok(kind)
+    }
+}

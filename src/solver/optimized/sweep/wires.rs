@@ -1,0 +1,141 @@
+//! Contraction. A few linked cells of a line are a wiring if they can be tiled whatever enters
+//! them, and each exit is either constant or a renaming of one entry. They then constrain nothing:
+//! the entries' variables move on to the exits, and the search never sees the cells.
+
+use rustc_hash::FxHashMap;
+
+use super::Stop;
+use super::kinds::{Colors, ENTRY, EXIT, HIGHER, Kind, KindId, LOWER, pack};
+use super::lists::{ListId, Lists, MAX_LISTS};
+use crate::solver::optimized::search::Quad;
+use crate::wang::{Color, TileId};
+
+pub type WiringId = ListId;
+
+pub const NO_WIRING: WiringId = WiringId::MAX;
+/// The most cells in a wiring.
+pub const MAX_CELLS: usize = 4;
+/// The most tilings of a chain that are looked at.
+const MAX_TILINGS: usize = 128;
+
+/// Cells count from the chain's highest position down.
+#[derive(Clone, Copy, Debug)]
+pub struct Wiring {
+    pub cells: u8,
+    /// The cell whose entry each exit carries on.
+    pub sources: [Option<u8>; MAX_CELLS],
+    /// The colours of each exit, in the order of its source's values.
+    pub exits: [Colors; MAX_CELLS],
+    /// The entries' values, times these and added up, number the cases.
+    pub strides: [u8; MAX_CELLS],
+    /// Where the cases' tiles begin in [`Wirings::tiles`], `cells` tiles a case.
+    pub first_tile: u32,
+}
+
+#[derive(Debug, Default)]
+pub struct Wirings {
+    wirings: Vec<Wiring>,
+    pub tiles: Vec<TileId>,
+    by_chain: FxHashMap<u64, u64>,
+}
+
+/// A tile and its values for each cell of a chain.
+type ChainTiling = [(TileId, Quad<u8>); MAX_CELLS];
+
+impl Wirings {
+    pub fn get(&self, wiring: WiringId) -> &Wiring {
+        &self.wirings[usize::from(wiring)]
+    }
+
+    /// The wiring of a chain of kinds, or [`NO_WIRING`].
+    pub fn find(&mut self, chain: &[KindId], kinds: &[Kind], colors: &mut Lists) -> Result<WiringId, Stop> {
+        if chain.len() > MAX_CELLS {
+            return Ok(NO_WIRING);
+        }
+        let key = pack(std::array::from_fn(|cell| chain.get(cell).copied().unwrap_or(KindId::MAX)));
+        if let Some(&wiring) = self.by_chain.get(&key) {
+            return Ok(wiring as WiringId);
+        }
+        let chain: Vec<&Kind> = chain.iter().map(|&kind| &kinds[usize::from(kind)]).collect();
+        let wiring = self.contract(&chain, colors)?;
+        self.by_chain.insert(key, wiring.into());
+        Ok(wiring)
+    }
+
+    #[cold]
+    fn contract(&mut self, chain: &[&Kind], colors: &mut Lists) -> Result<WiringId, Stop> {
+        let (mut strides, mut cases) = ([0; MAX_CELLS], 1);
+        for (stride, kind) in strides.iter_mut().zip(chain) {
+            *stride = cases as u8;
+            cases *= usize::from(kind.sizes[ENTRY]);
+        }
+        let Some(tilings) = tilings_of(chain).filter(|tilings| tilings.len() >= cases) else {
+            return Ok(NO_WIRING);
+        };
+        let case_of = |tiling: &ChainTiling| -> usize {
+            tiling.iter().zip(strides).map(|((_, values), stride)| usize::from(values[ENTRY] * stride)).sum()
+        };
+        let tiling_for = |case: usize| tilings.iter().find(|tiling| case_of(tiling) == case);
+        if (0..cases).any(|case| tiling_for(case).is_none()) {
+            return Ok(NO_WIRING);
+        }
+
+        let (mut sources, mut exits) = ([None; MAX_CELLS], [0; MAX_CELLS]);
+        for (cell, kind) in chain.iter().enumerate() {
+            exits[cell] = kind.colors[EXIT];
+            if kind.sizes[EXIT] == 1 {
+                continue;
+            }
+            // All entries can be 0 but one, so these cases show how that one would be renamed.
+            let renamed = |source: usize, value: u8| {
+                tiling_for(usize::from(value * strides[source])).map(|tiling| tiling[cell].1[EXIT])
+            };
+            let carries = |&source: &usize| {
+                chain[source].sizes[ENTRY] == kind.sizes[EXIT]
+                    && !sources.contains(&Some(source as u8))
+                    && tilings
+                        .iter()
+                        .all(|tiling| renamed(source, tiling[source].1[ENTRY]) == Some(tiling[cell].1[EXIT]))
+            };
+            let Some(source) = (0..chain.len()).find(carries) else { return Ok(NO_WIRING) };
+            let values = (0..kind.sizes[EXIT]).filter_map(|value| renamed(source, value));
+            let in_order: Vec<Color> =
+                values.map(|value| colors.get(kind.colors[EXIT])[usize::from(value)]).collect();
+            (sources[cell], exits[cell]) = (Some(source as u8), colors.number(&in_order)?);
+        }
+        // A wire keeps its variable, so a cell in which one ends is left to the search.
+        if chain.iter().zip(0..).any(|(kind, cell)| kind.sizes[ENTRY] > 1 && !sources.contains(&Some(cell))) {
+            return Ok(NO_WIRING);
+        }
+        if self.wirings.len() >= MAX_LISTS {
+            return Err(Stop::TooDense);
+        }
+        let first_tile = self.tiles.len() as u32;
+        for tiling in (0..cases).filter_map(tiling_for) {
+            self.tiles.extend(tiling[..chain.len()].iter().map(|&(tile, _)| tile));
+        }
+        self.wirings.push(Wiring { cells: chain.len() as u8, sources, exits, strides, first_tile });
+        Ok(self.wirings.len() as WiringId - 1)
+    }
+}
+
+/// Every way to tile a chain, unless there are too many.
+fn tilings_of(chain: &[&Kind]) -> Option<Vec<ChainTiling>> {
+    let mut tilings = vec![ChainTiling::default()];
+    for (cell, kind) in chain.iter().enumerate() {
+        for start in std::mem::take(&mut tilings) {
+            for &tile in kind
+                .tiles
+                .iter()
+                .filter(|(_, values)| cell == 0 || values[HIGHER] == start[cell - 1].1[LOWER])
+            {
+                tilings.push(start);
+                tilings.last_mut()?[cell] = tile;
+            }
+            if tilings.len() > MAX_TILINGS {
+                return None;
+            }
+        }
+    }
+    Some(tilings)
+}

@@ -1,0 +1,53 @@
+//! Sets of tiles, and the set that shows each colour on each side.
+
+use super::search::Tuples;
+use crate::wang::{Color, Side, TileId, TileSet};
+
+/// One bit per tile. Tiles are the tuples of a cell's table.
+pub type TileBits = Tuples;
+
+#[derive(Debug)]
+pub struct TileIndex<'a> {
+    pub tiles: &'a TileSet,
+    /// The words of a [`TileBits`] that are in use.
+    pub words: usize,
+    /// A set for each colour and side, and last the empty sets of the colours on no tile.
+    showing: Vec<u64>,
+}
+
+impl<'a> TileIndex<'a> {
+    pub fn new(tiles: &'a TileSet) -> Self {
+        let words = tiles.len().div_ceil(64).max(1);
+        let mut showing = vec![0; 4 * (tiles.color_count() + 1) * words];
+        for (tile, colors) in tiles.tiles().iter().enumerate() {
+            for (side, &color) in colors.iter().enumerate() {
+                showing[(4 * usize::from(color) + side) * words + tile / 64] |= 1 << (tile % 64);
+            }
+        }
+        Self { tiles, words, showing }
+    }
+
+    /// The tiles that have `color` on `side`.
+    pub fn showing(&self, side: Side, color: Color) -> &[u64] {
+        let color = usize::from(color).min(self.tiles.color_count());
+        &self.showing[(4 * color + side as usize) * self.words..][..self.words]
+    }
+
+    /// The tiles that have any of `colors` on `side`.
+    pub fn showing_any(&self, side: Side, colors: &[Color]) -> TileBits {
+        let mut union = TileBits::default();
+        for &color in colors {
+            union.iter_mut().zip(self.showing(side, color)).for_each(|(union, tiles)| *union |= tiles);
+        }
+        union
+    }
+
+    /// The listed tiles, less numbers that are not in the set.
+    pub fn set_of(&self, tiles: impl IntoIterator<Item = TileId>) -> TileBits {
+        let mut set = TileBits::default();
+        for tile in tiles.into_iter().map(usize::from).filter(|&tile| tile < self.tiles.len()) {
+            set[tile / 64] |= 1 << (tile % 64);
+        }
+        set
+    }
+}
