@@ -4,9 +4,9 @@ use std::fmt;
 
 use super::{Clause, Formula, FormulaError};
 
-/// The most variables that a file may declare. With more, not even the narrowest region would be
-/// within the limit on positions.
-pub const MAX_VARIABLES: u64 = 71_428_571;
+/// The most variables that a file may declare. It bounds the time spent reading a formula whose
+/// region is then refused: at this size, only one that is nearly all clauses `v v v` has a region.
+pub const MAX_VARIABLES: u64 = 5_000_000;
 
 /// Why a text is not a formula.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -42,8 +42,8 @@ pub enum SyntaxError {
     #[error("expected a count of 1 or more in the header `p cm13 VARIABLES CLAUSES`, found {0}")]
     BadCount(String),
     #[error(
-        "the count {0} is past the limit of {MAX_VARIABLES} variables and clauses, \
-         where every region exceeds the limit of 2000000000 positions"
+        "the count {0} is past the limit of {MAX_VARIABLES} variables and clauses \
+         (and a formula's region has a limit of 2000000000 positions)"
     )]
     CountTooLarge(String),
     #[error("the header declares {variables} variables and {clauses} clauses, but the counts must be equal")]

@@ -4,19 +4,20 @@ use crate::formula::Formula;
 use crate::wang::RegionError;
 
 /// The swaps in order, where swap r exchanges rows r and r + 1 and takes r + 1 columns.
-/// Stops as soon as they need more than `max_columns`, so a huge formula is refused quickly.
+/// Stops as soon as they need more than `max_columns`, so a huge formula is refused quickly:
+/// each row that the search for a signal passes costs a swap, and so at least one column.
 pub(super) fn swaps(formula: &Formula, max_columns: u64) -> Result<Vec<u32>, RegionError> {
     let height = 4 * formula.variables() - 1;
-    let mut uses = vec![0; formula.variables()];
-    let mut signal_in_row: Vec<usize> = (0..height).collect();
+    let mut uses = vec![0_u8; formula.variables()];
+    let mut signal_in_row: Vec<u32> = (0..height as u32).collect();
     let (mut swaps, mut columns) = (Vec::new(), 0);
     for row in 0..height {
         let wanted = match formula.clauses()[row / 4].get(row % 4) {
             Some(&variable) => {
                 uses[variable as usize] += 1;
-                4 * variable as usize + uses[variable as usize] - 1
+                4 * variable + u32::from(uses[variable as usize]) - 1
             }
-            None => row,
+            None => row as u32,
         };
         let distance = signal_in_row[row..].iter().position(|&signal| signal == wanted);
         for swap in (row..row + distance.expect("each signal is wanted once")).rev() {

@@ -13,6 +13,8 @@ use crate::wang::{
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs)]
 pub enum ProblemFileError {
+    #[error("expected a JSON object: the file must start with `{{`, and have tiles, width and height")]
+    NotAnObject,
     /// Bad JSON, an unknown key or a value of the wrong kind, with its place.
     #[error("{0}")]
     Json(String),
@@ -33,7 +35,7 @@ pub enum ProblemFileError {
 }
 
 #[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an object with tiles, width and height")]
+#[serde(deny_unknown_fields)]
 struct ProblemFile<'a> {
     #[serde(borrow)]
     tiles: Tiles<'a>,
@@ -79,6 +81,10 @@ impl Problem {
     /// # Ok::<(), wangbench::wang::ProblemFileError>(())
     /// ```
     pub fn from_json(text: &str) -> Result<Self, ProblemFileError> {
+        // serde would also take a list of the values in order.
+        if !text.trim_start().starts_with('{') {
+            return Err(ProblemFileError::NotAnObject);
+        }
         let file: ProblemFile<'_> = serde_json::from_str(text).map_err(|error| explain(text, &error))?;
         let tiles = tile_set(file.tiles, file.order.as_deref())?;
         let palette = Palette::new(&tiles);
@@ -111,11 +117,6 @@ impl Problem {
 /// Adds the key at fault to `error`. Tracking keys is slow, so only a bad file is read that way.
 fn explain(text: &str, error: &serde_json::Error) -> ProblemFileError {
     let place = format!("line {}, column {}", error.line(), error.column());
-    if !text.trim_start().starts_with('{') {
-        return ProblemFileError::Json(format!(
-            "{place}: expected a JSON object with tiles, width and height"
-        ));
-    }
     let message = error.to_string();
     let cause = printable(message.rsplit_once(" at line ").map_or(&message, |(cause, _)| cause));
     let mut json = serde_json::Deserializer::from_str(text);

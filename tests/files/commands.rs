@@ -1,0 +1,122 @@
+use std::fs::{self, File};
+use std::process::Command;
+
+use assert_cmd::assert::{Assert, OutputAssertExt};
+use tempfile::TempDir;
+
+use crate::{assert_mentions, in_package};
+
+/// A folder with a few inputs, in which commands run.
+struct Folder(TempDir);
+
+impl Folder {
+    fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        for (name, source) in [
+            ("sat.cm13", "corpus/formulas/pipeline_sat.cm13"),
+            ("unsat.cm13", "corpus/formulas/pipeline_unsat.cm13"),
+            ("problem.json", "tests/files/fixtures/problem-v1.json"),
+            ("tiling.json", "tests/files/fixtures/tiling-v1.json"),
+        ] {
+            folder.write(name, &fs::read_to_string(in_package(source)).unwrap());
+        }
+        folder
+    }
+
+    fn write(&self, name: &str, text: &str) {
+        fs::write(self.0.path().join(name), text).unwrap();
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_wangbench"));
+        command.args(arguments.split(' ')).current_dir(&self.0);
+        command
+    }
+
+    fn run(&self, arguments: &str) -> Assert {
+        self.command(arguments).assert()
+    }
+
+    /// Expects exit status 2, no result, and one line that mentions `cause`.
+    #[track_caller]
+    fn assert_refuses(&self, arguments: &str, cause: &str) {
+        let refusal = self.run(arguments).code(2).stdout("");
+        let message = String::from_utf8_lossy(&refusal.get_output().stderr);
+        assert_eq!(message.lines().count(), 1, "{message}");
+        assert_mentions(message, cause);
+    }
+}
+
+#[test]
+fn fails_for_unknown_command() {
+    Folder::new().run("tile").code(2).stdout("");
+}
+
+#[test]
+fn generate_prints_the_corpus_file() {
+    let expected = fs::read_to_string(in_package("corpus/formulas/planted_12.cm13")).unwrap();
+    let folder = Folder::new();
+    folder.run("generate --family planted --variables 12 --seed 1").success().stdout(expected).stderr("");
+    folder.assert_refuses("generate --family refuted --variables 3", "its sizes are 6, 9, 12");
+}
+
+#[test]
+fn verify_names_the_first_fault() {
+    let folder = Folder::new();
+    folder.run("verify problem.json tiling.json").success().stdout("valid\n");
+    folder.write("bad.json", &folder.read("tiling.json").replace("[1,1,", "[1,0,"));
+    let verdict = folder.run("verify problem.json bad.json").code(1);
+    assert_mentions(
+        String::from_utf8_lossy(&verdict.get_output().stdout),
+        "invalid: cell (1, 0), south side",
+    );
+    folder.run("verify sat.cm13 tiling.json").code(1);
+}
+
+#[test]
+fn bad_input_gets_one_message() {
+    let folder = Folder::new();
+    folder.write("or.cnf", "p cnf 1 1\n1 1 1 0\n");
+    folder.assert_refuses("reduce or.cnf", "or.cnf: line 1, column 3");
+    folder.assert_refuses("reduce missing.cm13", "missing.cm13: cannot read the file");
+    folder.assert_refuses("reduce .", "cannot read the file");
+    folder.assert_refuses("reduce problem.json", "a formula is needed");
+    folder.assert_refuses("verify problem.json problem.json", "problem.json: line 2, column 13: unknown key");
+    folder.assert_refuses("verify tiling.json problem.json", "unknown field `rows`");
+}
+
+#[test]
+fn oversized_input_is_refused_with_the_limit() {
+    let folder = Folder::new();
+    folder.run("generate --family planted --variables 3000 --output large.cm13").success().stdout("");
+    folder
+        .assert_refuses("reduce large.cm13", "large.cm13: the region has more than the limit of 2000000000");
+    File::create(folder.0.path().join("sparse.json")).unwrap().set_len((1 << 30) + 1).unwrap();
+    folder.assert_refuses("verify sparse.json tiling.json", "limit of 1 GiB");
+}
+
+#[test]
+fn a_closed_pipe_ends_a_command_quietly() {
+    let folder = Folder::new();
+    for arguments in [
+        "generate --family thrash --variables 5",
+        "reduce sat.cm13",
+        "reduce sat.cm13 --output -",
+        "verify problem.json tiling.json",
+    ] {
+        let (_, writer) = std::io::pipe().unwrap();
+        folder.command(arguments).stdout(writer).assert().code(141).stderr("");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_an_error() {
+    let full = File::options().write(true).open("/dev/full").unwrap();
+    let failure = Folder::new().command("reduce sat.cm13").stdout(full).assert().code(2);
+    assert_mentions(String::from_utf8_lossy(&failure.get_output().stderr), "cannot write to standard output");
+}
