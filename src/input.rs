@@ -4,6 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
+use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::formula::{self, Formula, ParseError};
@@ -68,7 +69,9 @@ impl Input {
     /// Reads the contents of the file at `path`. They are a problem if the name ends in `.json` or
     /// the text starts with `{`, and otherwise a formula.
     pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Self, InputError> {
-        let (text, _, _) = encoding_rs::UTF_8.decode(bytes);
+        // ASCII is text already. `decode` would first query the CPU, which under a hypervisor takes
+        // longer than reading and reducing a small formula.
+        let text = if bytes.is_ascii() { String::from_utf8_lossy(bytes) } else { UTF_8.decode(bytes).0 };
         let is_named_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
         if is_named_json || text.trim_start().starts_with('{') {
             Problem::from_json(&text).map(Self::Problem).map_err(|cause| InputError::new(path, cause))

@@ -3,6 +3,7 @@ use std::process::Command;
 
 use assert_cmd::assert::{Assert, OutputAssertExt};
 use tempfile::TempDir;
+use wangbench::engine::Engine;
 
 use crate::{assert_mentions, in_package};
 
@@ -56,6 +57,70 @@ fn fails_for_unknown_command() {
     Folder::new().run("tile").code(2).stdout("");
 }
 
+const SAT_VERDICT: &str = "s SATISFIABLE\nv -1 2 -3 0\n";
+
+#[test]
+fn solve_answers_as_sat_solvers_do_with_every_engine() {
+    let folder = Folder::new();
+    for engine in Engine::all().iter().filter(|engine| engine.missing_feature().is_none()) {
+        let solve = |arguments: &str| folder.run(&format!("solve --engine {} {arguments}", engine.name));
+        solve("unsat.cm13").code(20).stdout("s UNSATISFIABLE\n").stderr("");
+        solve(&format!("sat.cm13 --output {}.json", engine.name)).code(10).stdout(SAT_VERDICT).stderr("");
+        folder.run(&format!("verify sat.cm13 {}.json", engine.name)).success();
+        if engine.decides_formula {
+            solve("problem.json").code(2).stdout("");
+        } else {
+            solve("problem.json").code(10).stdout("s SATISFIABLE\n");
+        }
+    }
+}
+
+#[test]
+fn solve_takes_threads() {
+    Folder::new().run("solve sat.cm13 --threads 2").code(10).stdout(SAT_VERDICT);
+}
+
+#[test]
+fn a_formula_and_its_reduction_share_their_tilings() {
+    let folder = Folder::new();
+    folder.run("reduce sat.cm13 --output region.json").success();
+    folder.run("solve region.json --output tiling.json").code(10).stdout("s SATISFIABLE\n");
+    folder.run("verify sat.cm13 tiling.json").success();
+}
+
+#[test]
+fn solve_without_a_tiling_leaves_the_output_alone() {
+    let folder = Folder::new();
+    let before = folder.read("tiling.json");
+    folder.run("solve unsat.cm13 --output tiling.json").code(20);
+    folder.run("generate --family thrash --variables 26 --output thrash.cm13").success();
+    let limited = "solve thrash.cm13 --engine native-reference --timeout-seconds 0.01 --output tiling.json";
+    folder.run(limited).code(0).stdout("s UNKNOWN\n");
+    assert_eq!(folder.read("tiling.json"), before);
+}
+
+#[test]
+fn solve_refuses_bad_flags_before_it_answers() {
+    let folder = Folder::new();
+    folder.assert_refuses("solve sat.cm13 --engine quick", "native-optimized");
+    folder.assert_refuses("solve sat.cm13 --output missing/tiling.json", "missing/tiling.json: cannot write");
+    folder.assert_refuses("solve problem.json --output ./problem.json", "an input of this command");
+    for flag in ["--timeout-seconds -1", "--timeout-seconds nan", "--timeout-seconds 0", "--threads 0"] {
+        folder.run(&format!("solve sat.cm13 {flag}")).code(2).stdout("");
+    }
+}
+
+#[test]
+fn standard_streams_serve_as_files() {
+    let folder = Folder::new();
+    let path = |name| folder.0.path().join(name);
+    let mut solve = folder.command("solve - --output /dev/stdout");
+    solve.stdin(File::open(path("sat.cm13")).unwrap()).stdout(File::create(path("log")).unwrap());
+    solve.assert().code(10);
+    folder.write("tiling.json", folder.read("log").strip_prefix(SAT_VERDICT).unwrap());
+    folder.run("verify sat.cm13 tiling.json").success();
+}
+
 #[test]
 fn generate_prints_the_corpus_file() {
     let expected = fs::read_to_string(in_package("corpus/formulas/planted_12.cm13")).unwrap();
@@ -95,6 +160,7 @@ fn oversized_input_is_refused_with_the_limit() {
     folder.run("generate --family planted --variables 3000 --output large.cm13").success().stdout("");
     folder
         .assert_refuses("reduce large.cm13", "large.cm13: the region has more than the limit of 2000000000");
+    folder.assert_refuses("solve large.cm13", "large.cm13: the region has more than the limit");
     File::create(folder.0.path().join("sparse.json")).unwrap().set_len((1 << 30) + 1).unwrap();
     folder.assert_refuses("verify sparse.json tiling.json", "limit of 1 GiB");
 }
@@ -105,6 +171,7 @@ fn a_closed_pipe_ends_a_command_quietly() {
     for arguments in [
         "generate --family thrash --variables 5",
         "reduce sat.cm13",
+        "solve sat.cm13",
         "reduce sat.cm13 --output -",
         "verify problem.json tiling.json",
     ] {

@@ -85,6 +85,13 @@ fn an_integer_is_the_colour_that_spells_it() {
 }
 
 #[test]
+fn whole_numbers_may_have_a_point() {
+    assert_eq!(read_with(json!({"width": 3.0, "tiles": [[1.0, 2, 1, 2.0]]})), read_with(json!({})));
+    assert_refused(json!({"width": 3.5}), "expected a whole number");
+    assert_refused(json!({"north": 1e30}), "expected a colour");
+}
+
+#[test]
 fn order_says_which_side_each_colour_is() {
     let listed = |order, tile| read_with(json!({"order": order, "tiles": [tile]})).unwrap();
     let expected = listed("NESW", ["n", "e", "s", "w"]);

@@ -47,6 +47,12 @@ fn version_1_is_read_and_written() {
 }
 
 #[test]
+fn whole_numbers_may_have_a_point() {
+    let text = EXAMPLE.replace('1', "1.00").replace('3', "3.0");
+    assert_eq!(Tiling::read_json(text.as_bytes()).unwrap(), example());
+}
+
+#[test]
 fn follows_byte_order_marks() {
     let file = tempfile::NamedTempFile::new().unwrap();
     for bytes in marked_encodings(&EXAMPLE.replace('\n', "\r\n\t")) {
@@ -58,7 +64,7 @@ fn follows_byte_order_marks() {
 #[test]
 fn long_rows_cross_buffers_and_widen_late() {
     let row = |modulus: u32| (0..40_000).map(|x| (x % 9_973 != 0).then_some((x % modulus) as u16)).collect();
-    assert_agrees_with_serde(&[row(23), row(255), row(1024)], 0);
+    assert_agrees_with_serde(&[row(10), row(11), row(23), row(255), row(1024)], 0);
 }
 
 #[test]
@@ -71,6 +77,11 @@ fn mistakes_name_their_place_and_cause() {
         (rows("[[0, -1], [0, 0]]"), "line 2, column 6: expected a tile number or null, found `-`"),
         (rows("[[0, 1.5], [0, 0]]"), "a fraction or an exponent"),
         (rows("[[0, \"1\"], [0, 0]]"), "expected a tile number or null"),
+        (rows("[[0, 1.01], [0, 0]]"), "a fraction or an exponent"),
+        (rows("[[0, 1.], [0, 0]]"), "a fraction or an exponent"),
+        (rows("[[010,0], [0, 0]]"), "a leading zero"),
+        (rows("[[0, 00], [0, 0]]"), "a leading zero"),
+        (rows(&format!("[[{}:,{}0]]", "0,".repeat(7), "0,".repeat(20))), "column 17: expected a tile number"),
         (rows("[[0, nul], [0, 0]]"), "expected a tile number or null"),
         (rows("[[0, 65535], [0, 0]]"), "past the limit of 65534"),
         (rows("[[0, 0,], [0, 0]]"), "found `]`"),

@@ -7,6 +7,7 @@ mod generate;
 mod reduce;
 mod render;
 mod report;
+mod solve;
 mod verify;
 mod worker;
 
@@ -19,6 +20,7 @@ use clap::Parser;
 #[command(name = "wangbench", version)]
 enum Command {
     Compare(Box<compare::Arguments>),
+    Solve(solve::Arguments),
     Generate(generate::Arguments),
     Reduce(reduce::Arguments),
     Render(render::Arguments),
@@ -34,6 +36,7 @@ enum Command {
 fn main() -> ExitCode {
     common::exit_code(match Command::parse() {
         Command::Compare(arguments) => compare::run(&arguments),
+        Command::Solve(arguments) => solve::run(arguments),
         Command::Generate(arguments) => generate::run(arguments),
         Command::Reduce(arguments) => reduce::run(arguments),
         Command::Render(arguments) => render::run(arguments),

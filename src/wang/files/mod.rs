@@ -11,7 +11,17 @@ pub use problem_reader::ProblemFileError;
 pub use scanner::TilingFileError;
 use values::ColorName;
 
-use super::{Region, Side, TileSet};
+use super::{Region, Side, TileId, TileSet};
+
+/// A tiling's entries are converted this many at a time where all have one digit.
+const BLOCK: usize = 16;
+/// The text `0,` as a little-endian number. Adding a one-digit tile number gives that tile's entry.
+const ZERO_ENTRY: u16 = u16::from_le_bytes(*b"0,");
+
+fn have_one_digit(tiles: &[TileId; BLOCK]) -> bool {
+    // No early exit, so that this is a few vector instructions.
+    tiles.iter().fold(0, |excess, tile| excess | tile.saturating_sub(9)) == 0
+}
 
 /// The names of a set's colours, by number.
 fn color_names(tiles: &TileSet) -> impl Iterator<Item = ColorName<'_>> {

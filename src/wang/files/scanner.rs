@@ -3,6 +3,7 @@
 
 use std::io::{self, Read};
 
+use super::{BLOCK, ZERO_ENTRY, have_one_digit};
 use crate::wang::{NO_TILE, TileId};
 
 /// Why a stream is not a tiling file.
@@ -122,18 +123,28 @@ impl<R: Read> Scanner<R> {
 
     /// A whole number up to `limit`, which is described by `what`.
     pub(super) fn number(&mut self, what: &str, limit: u32) -> Scanned<u32> {
-        if !matches!(self.peek_token()?, Some(b'0'..=b'9')) {
-            return self.unexpected(what);
-        }
-        let mut value = 0;
+        let Some(first @ b'0'..=b'9') = self.peek_token()? else { return self.unexpected(what) };
+        self.next += 1;
+        let mut value = u64::from(first - b'0');
         while let Some(digit @ b'0'..=b'9') = self.peek()? {
+            if value == 0 {
+                return self.error(format!("expected {what}, found a number with a leading zero"));
+            }
             value = value * 10 + u64::from(digit - b'0');
             if value > u64::from(limit) {
                 return self.error(format!("expected {what}, found a number past the limit of {limit}"));
             }
             self.next += 1;
         }
-        if matches!(self.peek()?, Some(b'.' | b'e' | b'E')) {
+        // Array libraries write 7 as 7.0 once an array has held a missing value.
+        let mut is_whole = true;
+        if self.peek()? == Some(b'.') {
+            (self.next, is_whole) = (self.next + 1, false);
+            while self.peek()? == Some(b'0') {
+                (self.next, is_whole) = (self.next + 1, true);
+            }
+        }
+        if !is_whole || matches!(self.peek()?, Some(b'1'..=b'9' | b'e' | b'E')) {
             return self.error(format!("expected {what}, found a number with a fraction or an exponent"));
         }
         Ok(value as u32)
@@ -158,22 +169,42 @@ impl<R: Read> Scanner<R> {
     /// a space. Returns how many it put in `tiles`. Whatever stops it is left to [`Self::entry`].
     pub(super) fn plain_entries(&mut self, tiles: &mut [TileId]) -> usize {
         let (mut rest, mut count) = (&self.buffer[self.next..self.end], 0);
-        let value =
-            |digits: &[u8]| digits.iter().fold(0, |value, digit| value * 10 + TileId::from(digit - b'0'));
-        while count < tiles.len() {
-            let entry = rest.strip_prefix(b" ").unwrap_or(rest);
-            (tiles[count], rest) = match *entry {
-                [b'0'..=b'9', b',', ..] => (value(&entry[..1]), &entry[2..]),
-                [b'0'..=b'9', b'0'..=b'9', b',', ..] => (value(&entry[..2]), &entry[3..]),
-                [b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b',', ..] => (value(&entry[..3]), &entry[4..]),
-                [b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b',', ..] => {
-                    (value(&entry[..4]), &entry[5..])
-                }
-                _ => break,
+        for block in tiles.as_chunks_mut::<BLOCK>().0 {
+            let filled = if let Some(text) = rest.first_chunk()
+                && single_digits(text, block)
+            {
+                rest = &rest[text.len()..];
+                BLOCK
+            } else {
+                block.iter_mut().map_while(|tile| plain_entry(&mut rest).map(|found| *tile = found)).count()
             };
-            count += 1;
+            count += filled;
+            if filled < BLOCK {
+                break;
+            }
         }
         self.next = self.end - rest.len();
         count
     }
+}
+
+/// Reads a block of entries that have one digit each, as most do, in a loop that vectorizes.
+fn single_digits(text: &[u8; 2 * BLOCK], tiles: &mut [TileId; BLOCK]) -> bool {
+    for (tile, &pair) in tiles.iter_mut().zip(text.as_chunks().0) {
+        *tile = u16::from_le_bytes(pair).wrapping_sub(ZERO_ENTRY);
+    }
+    have_one_digit(tiles)
+}
+
+fn plain_entry(rest: &mut &[u8]) -> Option<TileId> {
+    let entry = rest.strip_prefix(b" ").unwrap_or(rest);
+    let digits = match entry {
+        [b'0'..=b'9', b',', ..] => 1,
+        [b'1'..=b'9', b'0'..=b'9', b',', ..] => 2,
+        [b'1'..=b'9', b'0'..=b'9', b'0'..=b'9', b',', ..] => 3,
+        [b'1'..=b'9', b'0'..=b'9', b'0'..=b'9', b'0'..=b'9', b',', ..] => 4,
+        _ => return None,
+    };
+    *rest = &entry[digits + 1..];
+    Some(entry[..digits].iter().fold(0, |value, digit| value * 10 + TileId::from(digit - b'0')))
 }

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 
+use super::{BLOCK, ZERO_ENTRY, have_one_digit};
 use crate::wang::{NO_TILE, TileId, Tiling};
 
 /// Cells are spelled in batches of this many, so that the buffer has a fixed size.
@@ -39,17 +40,37 @@ struct Entries(Vec<([u8; ENTRY_BYTES], u8)>);
 impl Entries {
     /// Writes `tiles` to the start of `text`, and returns their length.
     fn spell(&mut self, tiles: &[TileId], text: &mut [u8]) -> usize {
-        let entry_of = |tile: TileId| tile.wrapping_sub(NO_TILE);
-        self.extend_to(tiles.iter().map(|&tile| entry_of(tile)).fold(0, TileId::max));
+        let (blocks, rest) = tiles.as_chunks::<BLOCK>();
+        let mut end = 0;
+        for block in blocks {
+            end += if have_one_digit(block) {
+                for (pair, tile) in text[end..end + 2 * BLOCK].as_chunks_mut().0.iter_mut().zip(block) {
+                    *pair = (ZERO_ENTRY + tile).to_le_bytes();
+                }
+                2 * BLOCK
+            } else {
+                self.look_up(block, &mut text[end..])
+            };
+        }
+        end + self.look_up(rest, &mut text[end..])
+    }
+
+    /// Like [`Self::spell`], one tile at a time.
+    fn look_up(&mut self, tiles: &[TileId], text: &mut [u8]) -> usize {
         let mut end = 0;
         for &tile in tiles {
-            let (bytes, len) = &self.0[usize::from(entry_of(tile))];
+            let entry = tile.wrapping_sub(NO_TILE);
+            if usize::from(entry) >= self.0.len() {
+                self.extend_to(entry);
+            }
+            let (bytes, len) = &self.0[usize::from(entry)];
             text[end..end + ENTRY_BYTES].copy_from_slice(bytes);
             end += usize::from(*len);
         }
         end
     }
 
+    #[cold]
     fn extend_to(&mut self, last: TileId) {
         for entry in self.0.len()..=usize::from(last) {
             let text = entry.checked_sub(1).map_or("null,".to_owned(), |tile| format!("{tile},"));

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
-use serde::de::{Error, IgnoredAny, SeqAccess, Unexpected, Visitor};
+use serde::de::{Error, Expected, IgnoredAny, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::wang::{MAX_TILES, TileSetError};
@@ -19,12 +19,18 @@ pub(super) enum ColorName<'a> {
 }
 
 impl<'a> ColorName<'a> {
+    #[inline]
     pub(super) fn new(text: impl Into<Cow<'a, str>>) -> Self {
         let text = text.into();
-        let is_plain = text == "0" || !text.trim_start_matches('-').starts_with(['0', '+']);
-        text.parse().ok().filter(|_| is_plain).map_or(Self::Text(text), Self::Number)
+        match text.as_bytes() {
+            [b'0'] | [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..] => {
+                text.parse().map_or(Self::Text(text), Self::Number)
+            }
+            _ => Self::Text(text),
+        }
     }
 
+    #[inline]
     fn from_file<E: Error>(text: Cow<'a, str>) -> Result<Self, E> {
         // Undecodable bytes all become this character, which would make different colours equal.
         if !text.is_ascii() && text.contains(char::REPLACEMENT_CHARACTER) {
@@ -54,6 +60,10 @@ macro_rules! visit_color {
             Ok($wrap(
                 number.try_into().map_or_else(|_| ColorName::new(number.to_string()), ColorName::Number),
             ))
+        }
+
+        fn visit_f64<E: Error>(self, number: f64) -> Result<Self::Value, E> {
+            whole(number, &self).map(ColorName::Number).map($wrap)
         }
 
         fn visit_borrowed_str<E: Error>(self, text: &'de str) -> Result<Self::Value, E> {
@@ -102,6 +112,17 @@ deserialize_by! {
         let too_large = |_| E::invalid_value(Unexpected::Unsigned(number), &self);
         number.try_into().map(Natural).map_err(too_large)
     }
+
+    fn visit_f64<E: Error>(self, number: f64) -> Result<Natural, E> {
+        whole(number, &self).map(Natural)
+    }
+}
+
+/// The integer that a number such as `3.0` stands for, if it is small enough not to have been rounded.
+fn whole<T: TryFrom<i64>, E: Error>(number: f64, expected: &dyn Expected) -> Result<T, E> {
+    let is_exact = number.fract() == 0.0 && number.abs() < (1_u64 << f64::MANTISSA_DIGITS) as f64;
+    let integer = T::try_from(number as i64).ok().filter(|_| is_exact);
+    integer.ok_or_else(|| E::invalid_value(Unexpected::Float(number), expected))
 }
 
 /// A hole.
@@ -126,7 +147,7 @@ deserialize_by! {
 
 fn exactly<'de, T: Deserialize<'de>, A: SeqAccess<'de>, const N: usize>(
     mut items: A,
-    expected: &dyn serde::de::Expected,
+    expected: &dyn Expected,
 ) -> Result<[T; N], A::Error> {
     let mut slots = [const { None }; N];
     for (index, slot) in slots.iter_mut().enumerate() {
