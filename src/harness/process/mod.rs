@@ -23,7 +23,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 pub use supervisor::supervise;
-pub(super) use tree::kib_field;
+pub(super) use tree::{confine, kib_field};
 
 /// A program to run, and its limits.
 #[derive(Debug, Serialize, Deserialize)]
@@ -76,6 +76,8 @@ pub(super) struct Supervisor {
 impl Supervisor {
     /// Starts `wangbench supervise`.
     pub fn start(wangbench: &Path) -> io::Result<Self> {
+        // Should the supervisor be killed, its descendants become ours to clean up.
+        tree::adopt_orphans()?;
         let (ours, theirs) = UnixStream::pair()?;
         let mut command = Command::new(wangbench);
         // In a group of its own, it survives what is sent to ours.
@@ -129,6 +131,7 @@ impl Drop for Supervisor {
     fn drop(&mut self) {
         let _ = self.socket.get_ref().shutdown(Shutdown::Both);
         if !self.process.wait().is_ok_and(|status| status.success()) {
+            tree::kill_all(&mut Usage::default());
             let _ = std::fs::remove_dir_all(&self.scratch);
         }
     }

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use nix::errno::Errno;
 use nix::fcntl::{FcntlArg, OFlag, fcntl};
 use nix::poll::{PollFd, PollFlags, PollTimeout, poll};
+use nix::sys::signal::{Signal, killpg};
 use nix::unistd::Pid;
 
 use super::{Ending, Job, Outcome, Usage, nanoseconds, receive, send, tree};
@@ -22,8 +23,7 @@ const TAIL_BYTES: usize = 64 << 10;
 /// Serves the controller on standard input until it goes away. This is `wangbench supervise`.
 pub fn supervise() -> io::Result<()> {
     let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    #[cfg(target_os = "linux")]
-    nix::sys::prctl::set_child_subreaper(true)?;
+    tree::adopt_orphans()?;
     let (child_ended, waker) = UnixStream::pair()?;
     child_ended.set_nonblocking(true)?;
     signal_hook::low_level::pipe::register(libc::SIGCHLD, waker)?;
@@ -54,7 +54,7 @@ fn run(job: &Job, controller: &UnixStream, child_ended: &UnixStream) -> io::Resu
     let mut tails = [output, errors];
     let mut command = Command::new(&job.command[0]);
     command.args(&job.command[1..]).stdin(Stdio::null()).stdout(stdout).stderr(stderr).process_group(0);
-    confine(&mut command, job.cpus.as_deref())?;
+    tree::confine(&mut command, job.cpus.as_deref())?;
 
     let mut usage = Usage::default();
     let started = Instant::now();
@@ -63,31 +63,14 @@ fn run(job: &Job, controller: &UnixStream, child_ended: &UnixStream) -> io::Resu
             let worker = Pid::from_raw(child.id() as i32);
             let ending = Watch { job, worker, started, controller, child_ended }.wait(&mut tails, &mut usage);
             let wall = started.elapsed();
-            tree::kill_all(worker, &mut usage);
+            let _ = killpg(worker, Signal::SIGKILL);
+            tree::kill_all(&mut usage);
             (ending?, wall)
         }
         Err(error) => (Some(Ending::NotStarted(error.to_string())), started.elapsed()),
     };
     let [output, errors] = tails.map(Tail::finish);
     Ok(ending.map(|ending| Outcome { ending, wall_ns: nanoseconds(wall), usage, output, errors }))
-}
-
-/// Pins the worker, and has the kernel kill it should the supervisor itself be killed.
-#[cfg(target_os = "linux")]
-fn confine(command: &mut Command, cpus: Option<&[usize]>) -> io::Result<()> {
-    let set = cpus.map(super::cpu_set).transpose()?;
-    let in_child = move || {
-        nix::sys::prctl::set_pdeathsig(nix::sys::signal::SIGKILL)?;
-        Ok(set.iter().try_for_each(|set| nix::sched::sched_setaffinity(Pid::from_raw(0), set))?)
-    };
-    // SAFETY: the closure makes two system calls, and allocates nothing.
-    unsafe { command.pre_exec(in_child) };
-    Ok(())
-}
-
-#[cfg(not(target_os = "linux"))]
-fn confine(_: &mut Command, _: Option<&[usize]>) -> io::Result<()> {
-    Ok(())
 }
 
 struct Watch<'a> {

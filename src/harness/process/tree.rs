@@ -1,16 +1,41 @@
-//! The descendants of the supervisor. On Linux it adopts every orphan, so all of them stay below it,
+//! The descendants of this process. On Linux it adopts every orphan, so all of them stay below it,
 //! whatever session they move to. Elsewhere only the worker's process group can be reached.
 
-use std::fs;
 use std::mem::MaybeUninit;
 use std::os::unix::process::ExitStatusExt;
-use std::process::ExitStatus;
+use std::process::{Command, ExitStatus};
+use std::{fs, io};
 
 use nix::errno::Errno;
-use nix::sys::signal::{Signal, kill, killpg};
+use nix::sys::signal::{Signal, kill};
 use nix::unistd::Pid;
 
 use super::Usage;
+
+/// Makes this process the parent of every descendant that loses its own.
+pub fn adopt_orphans() -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    nix::sys::prctl::set_child_subreaper(true)?;
+    Ok(())
+}
+
+/// Pins a child, and has the kernel kill it when this thread dies: the last resort if every process of
+/// wangbench is killed at once.
+pub fn confine(command: &mut Command, cpus: Option<&[usize]>) -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    {
+        let set = cpus.map(super::cpu_set).transpose()?;
+        let in_child = move || {
+            nix::sys::prctl::set_pdeathsig(Signal::SIGKILL)?;
+            Ok(set.iter().try_for_each(|set| nix::sched::sched_setaffinity(Pid::from_raw(0), set))?)
+        };
+        // SAFETY: the closure makes two system calls, and allocates nothing.
+        unsafe { std::os::unix::process::CommandExt::pre_exec(command, in_child) };
+    }
+    #[cfg(not(target_os = "linux"))]
+    let _ = (command, cpus);
+    Ok(())
+}
 
 /// The number in a line such as `VmHWM:  2048 kB` of a file under `/proc`.
 pub fn kib_field(path: &str, key: &str) -> Option<u64> {
@@ -66,8 +91,7 @@ pub fn reap_ended(worker: Pid, usage: &mut Usage) -> Option<ExitStatus> {
 }
 
 /// Kills and reaps every descendant. Each death hands us its children, until there are none.
-pub fn kill_all(worker: Pid, usage: &mut Usage) {
-    let _ = killpg(worker, Signal::SIGKILL);
+pub fn kill_all(usage: &mut Usage) {
     while let Ok(reaped) = reap(libc::WNOHANG, usage) {
         if reaped.is_some() {
             continue;

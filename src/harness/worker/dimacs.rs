@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::{Reply, Request};
 use crate::engine::{self, Failure};
-use crate::harness::process::nanoseconds;
+use crate::harness::process::{confine, nanoseconds};
 use crate::oracle::cnf::Cnf;
 use crate::wang::Answer;
 
@@ -37,6 +37,7 @@ fn run(command: &[OsString], cnf: &Path, variables: u32) -> io::Result<(Output, 
     let (reader, mut writer) = io::pipe()?;
     let mut solver = Command::new(&command[0]);
     solver.args(&command[1..]).arg(cnf).stdout(writer.try_clone()?);
+    confine(&mut solver, None)?;
     let reading = thread::spawn(move || Output::read(reader, variables));
     let started = Instant::now();
     let exit = solver.status()?;
