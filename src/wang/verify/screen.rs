@@ -59,56 +59,75 @@ impl Screen<'_> {
         range: &mut Range<usize>,
         suspect: &mut dyn FnMut(usize),
     ) -> u64 {
+        // A constant number of parts leaves the tables in registers.
+        match self.tiles.len().div_ceil(S::u8s::LEN) {
+            0 | 1 => self.scan(simd, colors, 1, range, suspect),
+            parts => self.scan(simd, colors, parts, range, suspect),
+        }
+    }
+
+    /// `parts` is the number of vectors that the table of a side fills.
+    #[inline(always)]
+    fn scan<S: Simd>(
+        &self,
+        simd: S,
+        colors: &[[u8; 256]; 4],
+        parts: usize,
+        range: &mut Range<usize>,
+        suspect: &mut dyn FnMut(usize),
+    ) -> u64 {
         let (lanes, line_len, cells) = (S::u8s::LEN, self.line_len, self.cells);
-        let (tile_count, empty) =
-            (S::u8s::splat(simd, self.tiles.len() as u8), S::u8s::splat(simd, u8::EMPTY));
+        let (tile_count, empty) = (S::u8s::splat(simd, self.tiles.len() as u8), S::u8s::splat(simd, u8::EMPTY));
         let line_starts = (0..lanes).step_by(line_len).fold(0_u64, |bits, lane| bits | 1 << lane);
         let (mut to_line_end, drift) = (line_len - 1, lanes % line_len);
-        let (end, mut empty_positions) = (range.end.min(cells.len() - line_len), 0);
-        let mut start = range.start;
-        while start + lanes <= end {
-            let own = S::u8s::from_slice(simd, &cells[start..][..lanes]);
-            let next = S::u8s::from_slice(simd, &cells[start + 1..][..lanes]);
-            let across = S::u8s::from_slice(simd, &cells[start + line_len..][..lanes]);
-            let [to_next, from_own, to_across, from_line] =
-                self.look_up(simd, colors, [own, next, own, across]);
+        let (start, end) = (range.start, range.end.min(cells.len() - line_len));
+        if end <= start {
+            return 0;
+        }
+        let vectors = |offset: usize| cells[start + offset..end + offset].chunks_exact(lanes);
+        let (mut index, mut empty_positions) = (start, 0);
+        for ((own, next), across) in vectors(0).zip(vectors(1)).zip(vectors(line_len)) {
+            let own = S::u8s::from_slice(simd, own);
+            let to_next = look_up(simd, &colors[0], parts, own);
+            let from_own = look_up(simd, &colors[1], parts, S::u8s::from_slice(simd, next));
+            let to_across = look_up(simd, &colors[2], parts, own);
+            let from_line = look_up(simd, &colors[3], parts, S::u8s::from_slice(simd, across));
             let line_ends = if to_line_end < lanes { line_starts << to_line_end } else { 0 };
-            let mut suspects = to_next.simd_ne(from_own).to_bitmask() & !line_ends
-                | (to_across.simd_ne(from_line) | own.simd_ge(tile_count)).to_bitmask();
+            let mut suspects = !(to_next.simd_eq(from_own).to_bitmask() | line_ends)
+                | !(to_across.simd_eq(from_line) & own.simd_lt(tile_count)).to_bitmask();
+            suspects &= u64::MAX >> (64 - lanes);
             if suspects != 0 {
                 let empty_lanes = own.simd_eq(empty).to_bitmask();
                 empty_positions += u64::from(empty_lanes.count_ones());
-                suspects &= !empty_lanes;
-                while suspects != 0 {
-                    suspect(start + suspects.trailing_zeros() as usize);
-                    suspects &= suspects - 1;
-                }
+                report(index, suspects & !empty_lanes, suspect);
             }
             to_line_end = to_line_end + if to_line_end < drift { line_len } else { 0 } - drift;
-            start += lanes;
+            index += lanes;
         }
-        range.start = start;
+        range.start = index;
         empty_positions
     }
+}
 
-    /// The colours of four vectors of tiles, each from its own table, a vector's worth of it at a time.
-    #[inline(always)]
-    fn look_up<S: Simd>(&self, simd: S, colors: &[[u8; 256]; 4], tiles: [S::u8s; 4]) -> [S::u8s; 4] {
-        let lanes = S::u8s::LEN;
-        let mut found = tiles;
-        for side in 0..4 {
-            found[side] =
-                S::u8s::from_slice(simd, &colors[side][..lanes]).swizzle_dyn_precise(tiles[side].to_bytes());
-        }
-        let mut first = lanes;
-        while first < self.tiles.len() {
-            for side in 0..4 {
-                let part = S::u8s::from_slice(simd, &colors[side][first..][..lanes]);
-                found[side] |=
-                    part.swizzle_dyn_precise((tiles[side] - S::u8s::splat(simd, first as u8)).to_bytes());
-            }
-            first += lanes;
-        }
-        found
+#[cold]
+fn report(first_index: usize, mut lanes: u64, suspect: &mut dyn FnMut(usize)) {
+    while lanes != 0 {
+        suspect(first_index + lanes.trailing_zeros() as usize);
+        lanes &= lanes - 1;
     }
+}
+
+/// The colours of a vector of tiles. A number that is no tile gets any colour.
+#[inline(always)]
+fn look_up<S: Simd>(simd: S, colors: &[u8; 256], parts: usize, tiles: S::u8s) -> S::u8s {
+    let lanes = S::u8s::LEN;
+    if parts == 1 {
+        return S::u8s::from_slice(simd, &colors[..lanes]).swizzle_dyn(tiles.to_bytes());
+    }
+    let mut found = S::u8s::splat(simd, 0);
+    for first in (0..parts).map(|part| part * lanes) {
+        let places = tiles - S::u8s::splat(simd, first as u8);
+        found |= S::u8s::from_slice(simd, &colors[first..][..lanes]).swizzle_dyn_precise(places.to_bytes());
+    }
+    found
 }

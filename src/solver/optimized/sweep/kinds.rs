@@ -1,9 +1,8 @@
 //! What a cell can be, given its rule and the colours around it. A region has few such
 //! situations, so each is worked out from the tile set once, when it is first met.
 
-use rustc_hash::FxHashMap;
-
 use super::Stop;
+use super::memo::{Memo, pack};
 use super::lists::{EMPTY, ListId, Lists};
 use super::rules::{Condition, Rule, Rules};
 use super::wires::{NO_WIRING, WiringId, Wirings};
@@ -24,6 +23,41 @@ pub const LOWER: usize = 0;
 pub const HIGHER: usize = 1;
 pub const ENTRY: usize = 2;
 pub const EXIT: usize = 3;
+
+/// All that decides a cell's kind, as the one word that it is looked up by: the colours on its
+/// [`LOWER`], [`HIGHER`] and [`ENTRY`] side, and its rule.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Situation(u64);
+
+impl Situation {
+    #[inline(always)]
+    pub fn colors(self, side: usize) -> Colors {
+        (self.0 >> (16 * side)) as Colors
+    }
+
+    #[inline(always)]
+    pub fn with(self, side: usize, colors: Colors) -> Self {
+        Self(self.0 & !(0xffff << (16 * side)) | u64::from(colors) << (16 * side))
+    }
+
+    /// Sets the colours on a side, and returns whether that changed them.
+    #[inline(always)]
+    pub fn update(&mut self, side: usize, colors: Colors) -> bool {
+        let changed = self.colors(side) != colors;
+        if changed {
+            *self = self.with(side, colors);
+        }
+        changed
+    }
+
+    pub fn rule(self) -> Rule {
+        (self.0 >> 48) as Rule
+    }
+
+    pub fn change_rule(&mut self, difference: Rule) {
+        self.0 ^= u64::from(difference) << 48;
+    }
+}
 
 /// The tiles that remain for a cell once its line is consistent.
 #[derive(Debug, Default)]
@@ -58,15 +92,9 @@ pub struct Kinds<'a> {
     /// The tiles of all kinds together, as a measure of the tables that they would need.
     pub total_tiles: usize,
     pub wirings: Wirings,
-    offers: FxHashMap<u64, u64>,
-    outcomes: FxHashMap<u64, u64>,
+    offers: Memo,
+    outcomes: Memo,
     scratch: Vec<u16>,
-}
-
-/// Four 16-bit numbers as one key or entry of a map.
-#[inline(always)]
-pub fn pack(parts: Quad<u16>) -> u64 {
-    parts.iter().rev().fold(0, |packed, &part| packed << 16 | u64::from(part))
 }
 
 impl<'a> Kinds<'a> {
@@ -87,8 +115,8 @@ impl<'a> Kinds<'a> {
             kinds: vec![Kind { colors: [FREE; 4], sizes: [1; 4], tiles: vec![(NO_TILE, [0; 4])] }],
             total_tiles: 0,
             wirings: Wirings::default(),
-            offers: FxHashMap::default(),
-            outcomes: FxHashMap::default(),
+            offers: Memo::default(),
+            outcomes: Memo::default(),
             scratch: Vec::new(),
         }
     }
@@ -103,25 +131,21 @@ impl<'a> Kinds<'a> {
 
     /// The colours that a cell can offer its higher neighbour, given what it is offered.
     #[inline(always)]
-    pub fn offer(&mut self, rule: Rule, entry: Colors, lower: Colors) -> Result<Colors, Stop> {
-        match self.offers.get(&pack([rule, entry, lower, 0])) {
-            Some(&higher) => Ok(higher as Colors),
-            None => self.find_offer(rule, entry, lower),
+    pub fn offer(&mut self, situation: Situation) -> Result<Colors, Stop> {
+        let situation = situation.with(HIGHER, FREE);
+        match self.offers.get(situation.0) {
+            Some(higher) => Ok(higher as Colors),
+            None => self.find_offer(situation),
         }
     }
 
     /// The cell, given what it is offered and what its higher neighbour accepted.
     #[inline(always)]
     pub fn outcome(
-        &mut self,
-        rule: Rule,
-        entry: Colors,
-        lower: Colors,
-        higher: Colors,
-    ) -> Result<Outcome, Stop> {
-        let packed = match self.outcomes.get(&pack([rule, entry, lower, higher])) {
-            Some(&packed) => packed,
-            None => self.find_outcome(rule, entry, lower, higher)?,
+        &mut self, situation: Situation) -> Result<Outcome, Stop> {
+        let packed = match self.outcomes.get(situation.0) {
+            Some(packed) => packed,
+            None => self.find_outcome(situation)?,
         };
         let [lower, kind, wire, exit] = [0, 16, 32, 48].map(|shift| (packed >> shift) as u16);
         Ok(Outcome { lower, kind, wire, exit })
@@ -132,38 +156,34 @@ impl<'a> Kinds<'a> {
         self.wirings.find(chain, &self.kinds, &mut self.colors)
     }
 
-    /// What may enter a cell from one with the rule `previous`, if nothing else is known.
-    pub fn any_entry(&mut self, previous: Rule) -> Result<Colors, Stop> {
+    /// What may enter a cell from the one before it, of which only the rule is known.
+    pub fn any_entry(&mut self, previous: Situation) -> Result<Colors, Stop> {
         if self.has(previous, Condition::Hole) || self.has(previous, Condition::Open(self.sides[EXIT])) {
             return Ok(FREE);
         }
-        let tiles = self.fitting(previous, [FREE; 3])?;
+        let tiles = self.fitting(previous)?;
         self.colors_on(&tiles, EXIT)
     }
 
     #[cold]
-    fn find_offer(&mut self, rule: Rule, entry: Colors, lower: Colors) -> Result<Colors, Stop> {
+    fn find_offer(&mut self, situation: Situation) -> Result<Colors, Stop> {
         let mut higher = FREE;
-        if !self.has(rule, Condition::Hole) {
-            let tiles = self.fitting(rule, [lower, FREE, entry])?;
+        if !self.has(situation, Condition::Hole) {
+            let tiles = self.fitting(situation)?;
             higher = self.colors_on(&tiles, HIGHER)?;
         }
-        self.offers.insert(pack([rule, entry, lower, 0]), higher.into());
+        self.offers.insert(situation.0, higher.into());
         Ok(higher)
     }
 
     #[cold]
     fn find_outcome(
-        &mut self,
-        rule: Rule,
-        entry: Colors,
-        lower: Colors,
-        higher: Colors,
-    ) -> Result<u64, Stop> {
+        &mut self, situation: Situation) -> Result<u64, Stop> {
         let mut kind = EMPTY;
-        if !self.has(rule, Condition::Hole) {
-            let tiles = self.fitting(rule, [lower, higher, entry])?;
-            let exit_is_open = self.has(rule, Condition::Open(self.sides[EXIT]));
+        if !self.has(situation, Condition::Hole) {
+            let tiles = self.fitting(situation)?;
+            let [lower, higher, entry] = [LOWER, HIGHER, ENTRY].map(|side| situation.colors(side));
+            let exit_is_open = self.has(situation, Condition::Open(self.sides[EXIT]));
             let lower = if lower == FREE { FREE } else { self.colors_on(&tiles, LOWER)? };
             let exit = if exit_is_open { FREE } else { self.colors_on(&tiles, EXIT)? };
             kind = self.kind_of(&tiles, [lower, higher, entry, exit])?;
@@ -172,28 +192,29 @@ impl<'a> Kinds<'a> {
         let wire = if sizes[LOWER] == 1 && sizes[HIGHER] == 1 { self.wiring(&[kind])? } else { NO_WIRING };
         let exit = if wire == NO_WIRING { FREE } else { self.wirings.get(wire).exits[0] };
         let packed = pack([colors[LOWER], kind, wire, exit]);
-        self.outcomes.insert(pack([rule, entry, lower, higher]), packed);
+        self.outcomes.insert(situation.0, packed);
         Ok(packed)
     }
 
-    fn has(&self, rule: Rule, condition: Condition) -> bool {
-        self.rules.conditions(rule).any(|other| other == condition)
+    fn has(&self, situation: Situation, condition: Condition) -> bool {
+        self.rules.conditions(situation.rule()).any(|other| other == condition)
     }
 
-    /// The tiles that obey `rule` and fit the colours on the first three sides.
-    fn fitting(&self, rule: Rule, around: [Colors; 3]) -> Result<TileBits, Stop> {
+    /// The tiles that obey the rule and fit the colours.
+    fn fitting(&self, situation: Situation) -> Result<TileBits, Stop> {
         let index = self.index;
-        let exit_is_open = self.has(rule, Condition::Open(self.sides[EXIT]));
+        let exit_is_open = self.has(situation, Condition::Open(self.sides[EXIT]));
         let mut tiles =
             if exit_is_open { index.set_of(0..index.tiles.len() as TileId) } else { self.continuable };
         let mut keep = |kept: &[u64]| tiles.iter_mut().zip(kept).for_each(|(word, kept)| *word &= kept);
-        for condition in self.rules.conditions(rule) {
+        for condition in self.rules.conditions(situation.rule()) {
             match condition {
                 Condition::Colored(side, color) => keep(index.showing(side, color)),
                 Condition::Pinned(list) => keep(&index.set_of(self.rules.pinned_tiles(list).iter().copied())),
                 Condition::Hole | Condition::Open(_) => {}
             }
         }
+        let around = [LOWER, HIGHER, ENTRY].map(|side| situation.colors(side));
         for (side, colors) in self.sides.into_iter().zip(around).filter(|&(_, colors)| colors != FREE) {
             keep(&index.showing_any(side, self.colors.get(colors)));
         }

@@ -2,9 +2,10 @@
 
 use std::hash::BuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 use super::Stop;
+use super::memo::Memo;
 
 pub type ListId = u16;
 
@@ -19,12 +20,12 @@ pub struct Lists {
     /// List `i` lies between entries `i` and `i + 1`.
     bounds: Vec<u32>,
     /// By the list's hash, or the next free key after it.
-    numbers: FxHashMap<u64, u64>,
+    numbers: Memo,
 }
 
 impl Lists {
     pub fn new() -> Self {
-        Self { items: Vec::new(), bounds: vec![0, 0], numbers: FxHashMap::default() }
+        Self { items: Vec::new(), bounds: vec![0, 0], numbers: Memo::default() }
     }
 
     pub fn get(&self, id: ListId) -> &[u16] {
@@ -36,12 +37,12 @@ impl Lists {
         if list.is_empty() {
             return Ok(EMPTY);
         }
-        let mut key = FxBuildHasher.hash_one(list);
-        while let Some(&id) = self.numbers.get(&key) {
+        let mut key = FxBuildHasher.hash_one(list) >> 1;
+        while let Some(id) = self.numbers.get(key) {
             if self.get(id as ListId) == list {
                 return Ok(id as ListId);
             }
-            key = key.wrapping_add(1);
+            key += 1;
         }
         let id = self.bounds.len() - 1;
         if id >= MAX_LISTS {

@@ -6,6 +6,7 @@
 
 mod kinds;
 mod lists;
+mod memo;
 mod replay;
 mod residue;
 mod rules;

@@ -48,9 +48,9 @@ impl Residue {
     ) {
         let mut tables = FxHashMap::default();
         for (exit, entry) in earlier.slots.iter().zip(&later.entries) {
-            let table = *tables.entry((exit.entry, entry.entry)).or_insert_with(|| {
+            let table = *tables.entry((exit.entry(), entry.entry())).or_insert_with(|| {
                 let (leaving, entering) =
-                    (earlier.kinds.colors.get(exit.entry), later.kinds.colors.get(entry.entry));
+                    (earlier.kinds.colors.get(exit.entry()), later.kinds.colors.get(entry.entry()));
                 let equal = |(from, color)| {
                     Some([from, entering.iter().position(|other| other == color)? as u8, 0, 0])
                 };

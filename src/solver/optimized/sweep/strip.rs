@@ -5,9 +5,9 @@
 //! stop where their result no longer does. Wires cost nothing until something about them changes.
 
 use super::Stop;
-use super::kinds::{Colors, EXIT, FREE, KindId, Kinds, LOWER};
-use super::rules::{Rule, Rules};
-use super::wires::{MAX_CELLS, NO_WIRING, WiringId};
+use super::kinds::{Colors, ENTRY, EXIT, HIGHER, KindId, Kinds, LOWER, Situation};
+use super::rules::Rules;
+use super::wires::{NO_WIRING, WiringId};
 use crate::solver::optimized::search::{Quad, Var, bits};
 use crate::solver::optimized::tile_index::TileIndex;
 
@@ -17,15 +17,18 @@ pub const CONSTANT: Var = 0;
 /// What is known at one position of the current line.
 #[derive(Clone, Copy, Debug)]
 pub struct Slot {
-    rule: Rule,
-    pub entry: Colors,
-    /// What the lower neighbour offers, and what the higher one accepts.
-    lower: Colors,
-    higher: Colors,
+    /// Its lower colours are those offered to the cell, and its higher ones those accepted from it.
+    situation: Situation,
     /// The wire that stands here, unless the cell is more than that.
     wire: WiringId,
     /// The variable of the entry edge.
     pub var: Var,
+}
+
+impl Slot {
+    pub fn entry(&self) -> Colors {
+        self.situation.colors(ENTRY)
+    }
 }
 
 /// An entry of the log from which the tiling is written: what differs from the line before.
@@ -58,7 +61,8 @@ pub struct Strip<'a> {
     /// One bit for each position whose rule or entry has changed, or that is no wire.
     stale: Vec<u64>,
     spans: Vec<(usize, usize)>,
-    /// Linked cells, from the highest down, whose lower end is not reached yet.
+    /// The cells of the line that are no plain wires, from the highest down.
+    unwired: Vec<(usize, KindId)>,
     chain: Vec<KindId>,
     pub log: Vec<Step>,
     /// The cells that are left for the search, and the number of values of each variable.
@@ -69,7 +73,7 @@ pub struct Strip<'a> {
 impl<'a> Strip<'a> {
     /// A sweep from one end of the region.
     pub fn new(index: &'a TileIndex<'a>, rules: &'a Rules, backward: bool) -> Self {
-        let slot = Slot { rule: 0, entry: FREE, lower: FREE, higher: FREE, wire: NO_WIRING, var: CONSTANT };
+        let slot = Slot { situation: Situation::default(), wire: NO_WIRING, var: CONSTANT };
         let mut strip = Self {
             rules,
             kinds: Kinds::new(index, rules, backward),
@@ -81,6 +85,7 @@ impl<'a> Strip<'a> {
             entries: Vec::new(),
             stale: vec![0; rules.line_len.div_ceil(64)],
             spans: Vec::new(),
+            unwired: Vec::new(),
             chain: Vec::new(),
             log: Vec::new(),
             nodes: Vec::new(),
@@ -95,7 +100,7 @@ impl<'a> Strip<'a> {
         if let Some(previous) = line.checked_sub(1) {
             self.apply_changes(previous);
             for slot in &mut self.slots {
-                slot.entry = self.kinds.any_entry(slot.rule)?;
+                slot.situation.update(ENTRY, self.kinds.any_entry(slot.situation)?);
             }
             self.line = line;
         }
@@ -106,7 +111,7 @@ impl<'a> Strip<'a> {
     pub fn start_afresh(&mut self) {
         (self.first_line, self.log, self.nodes, self.sizes) = (self.line, Vec::new(), Vec::new(), vec![1]);
         for position in 0..self.slots.len() {
-            let var = self.add_variable(self.kinds.colors.get(self.slots[position].entry).len() as u8);
+            let var = self.add_variable(self.kinds.colors.get(self.slots[position].entry()).len() as u8);
             self.slots[position] = Slot { var, wire: NO_WIRING, ..self.slots[position] };
             self.mark_stale(position);
         }
@@ -127,6 +132,9 @@ impl<'a> Strip<'a> {
             (next_change.min(end) - self.line).min(u16::MAX.into())
         } else {
             self.settle_downward()?;
+            if !self.unwired.is_empty() {
+                self.contract_chains()?;
+            }
             1
         };
         self.log.push(Step { action: Step::LINES, argument: lines as u16 });
@@ -146,7 +154,7 @@ impl<'a> Strip<'a> {
             if change.border > line {
                 return change.border;
             }
-            self.slots[change.position].rule ^= change.difference;
+            self.slots[change.position].situation.change_rule(change.difference);
             self.mark_stale(change.position);
             self.changes_passed += 1;
         }
@@ -156,24 +164,26 @@ impl<'a> Strip<'a> {
     /// Renews the offers from each stale position on, and notes the spans that this took.
     #[inline(always)]
     fn offer_upward(&mut self) -> Result<(), Stop> {
-        self.spans.clear();
-        let mut end = 0;
+        let (slots, mut end) = (&mut self.slots[..], 0);
         for (index, word) in self.stale.iter_mut().enumerate() {
             for start in bits(std::mem::take(word)).map(|bit| 64 * index + bit) {
                 if start < end {
                     continue;
                 }
-                let mut lower = self.slots[start].lower;
-                end = start;
+                let mut situation = slots[start].situation;
+                end = start + 1;
                 loop {
-                    lower = self.kinds.offer(self.slots[end].rule, self.slots[end].entry, lower)?;
-                    end += 1;
-                    match self.slots.get_mut(end) {
-                        Some(next) if next.lower != lower => next.lower = lower,
-                        _ => break,
+                    let offer = self.kinds.offer(situation)?;
+                    let Some(next) = slots.get_mut(end) else { break };
+                    if !next.situation.update(LOWER, offer) {
+                        break;
                     }
+                    (situation, end) = (next.situation, end + 1);
                 }
-                self.spans.push((start, end));
+                match self.spans.last_mut() {
+                    Some((_, last_end)) if *last_end == start => *last_end = end,
+                    _ => self.spans.push((start, end)),
+                }
             }
         }
         Ok(())
@@ -182,68 +192,79 @@ impl<'a> Strip<'a> {
     /// Fixes the kind of each cell in the spans, and below them for as long as anything changes.
     #[inline(always)]
     fn settle_downward(&mut self) -> Result<(), Stop> {
-        let mut position = self.slots.len();
+        let (slots, stale) = (&mut self.slots[..], &mut self.stale[..]);
+        let mut position = slots.len();
         while let Some((start, end)) = self.spans.pop() {
-            position = position.min(end);
-            let mut changed = false;
-            while position > start || changed {
-                position -= 1;
-                let slot = &mut self.slots[position];
-                let outcome = self.kinds.outcome(slot.rule, slot.entry, slot.lower, slot.higher)?;
-                let was = std::mem::replace(&mut slot.wire, outcome.wire);
+            if position <= start {
+                continue;
+            }
+            position = position.min(end) - 1;
+            let mut slot = &mut slots[position];
+            loop {
+                let outcome = self.kinds.outcome(slot.situation)?;
                 if outcome.wire == NO_WIRING {
-                    self.extend_chain(position, outcome.kind)?;
-                } else if was != outcome.wire {
+                    slot.wire = NO_WIRING;
+                    self.unwired.push((position, outcome.kind));
+                } else if outcome.wire != slot.wire {
+                    slot.wire = outcome.wire;
                     self.log.push(Step { action: outcome.wire, argument: position as u16 });
-                    if std::mem::replace(&mut slot.entry, outcome.exit) != outcome.exit {
-                        self.mark_stale(position);
+                    if slot.situation.update(ENTRY, outcome.exit) {
+                        stale[position / 64] |= 1 << (position % 64);
                     }
                 }
-                changed = position > 0
-                    && std::mem::replace(&mut self.slots[position - 1].higher, outcome.lower)
-                        != outcome.lower;
-            }
-        }
-        debug_assert!(self.chain.is_empty());
-        Ok(())
-    }
-
-    /// Takes a cell that is no plain wire. Once its chain is whole, contracts it or makes it nodes.
-    #[inline(never)]
-    fn extend_chain(&mut self, position: usize, kind: KindId) -> Result<(), Stop> {
-        self.mark_stale(position);
-        self.chain.push(kind);
-        if self.kinds.get(kind).sizes[LOWER] > 1 {
-            return Ok(());
-        }
-        let highest = position + self.chain.len() - 1;
-        match self.kinds.wiring(&self.chain)? {
-            NO_WIRING => self.add_nodes(highest),
-            action => {
-                let wiring = self.kinds.wirings.get(action);
-                let vars: [Var; MAX_CELLS] = wiring.sources.map(|source| {
-                    source.map_or(CONSTANT, |cell| self.slots[highest - usize::from(cell)].var)
-                });
-                for (cell, slot) in self.slots[position..=highest].iter_mut().rev().enumerate() {
-                    (slot.entry, slot.var) = (wiring.exits[cell], vars[cell]);
+                let Some(below) = slots.get_mut(position.wrapping_sub(1)) else { break };
+                if !below.situation.update(HIGHER, outcome.lower) && position <= start {
+                    break;
                 }
-                self.log.push(Step { action, argument: highest as u16 });
+                (slot, position) = (below, position - 1);
             }
         }
-        self.chain.clear();
         Ok(())
     }
 
-    fn add_nodes(&mut self, highest: usize) {
+    /// Splits the cells that are no plain wires where an edge between them has one colour. Each
+    /// chain becomes a wiring, or else nodes.
+    #[inline(never)]
+    fn contract_chains(&mut self) -> Result<(), Stop> {
+        let mut chain = std::mem::take(&mut self.chain);
+        for index in 0..self.unwired.len() {
+            let (position, kind) = self.unwired[index];
+            self.mark_stale(position);
+            chain.push(kind);
+            if self.kinds.get(kind).sizes[LOWER] == 1 {
+                let highest = position + chain.len() - 1;
+                match self.kinds.wiring(&chain)? {
+                    NO_WIRING => self.add_nodes(&chain, highest),
+                    wiring => self.add_wiring(wiring, highest),
+                }
+                chain.clear();
+            }
+        }
+        debug_assert!(chain.is_empty());
+        self.chain = chain;
+        self.unwired.clear();
+        Ok(())
+    }
+
+    fn add_wiring(&mut self, action: WiringId, highest: usize) {
+        let wiring = self.kinds.wirings.get(action);
+        let var_at = |cell: u8| self.slots[highest - usize::from(cell)].var;
+        let vars = wiring.sources.map(|source| source.map_or(CONSTANT, var_at));
+        for (cell, slot) in self.slots[..=highest].iter_mut().rev().take(wiring.cells.into()).enumerate() {
+            (slot.situation, slot.var) = (slot.situation.with(ENTRY, wiring.exits[cell]), vars[cell]);
+        }
+        self.log.push(Step { action, argument: highest as u16 });
+    }
+
+    fn add_nodes(&mut self, chain: &[KindId], highest: usize) {
         let mut higher = CONSTANT;
-        for cell in 0..self.chain.len() {
-            let (position, kind) = (highest - cell, self.chain[cell]);
+        for (position, &kind) in (0..=highest).rev().zip(chain) {
             let (sizes, exit_colors) = (self.kinds.get(kind).sizes, self.kinds.get(kind).colors[EXIT]);
             let (lower, exit) = (self.add_variable(sizes[LOWER]), self.add_variable(sizes[EXIT]));
             let slot = &mut self.slots[position];
             self.nodes.push((kind, [lower, higher, slot.var, exit]));
             self.log.push(Step { action: Step::NODE, argument: position as u16 });
-            (slot.entry, slot.var, higher) = (exit_colors, exit, lower);
+            (slot.situation, slot.var, higher) = (slot.situation.with(ENTRY, exit_colors), exit, lower);
         }
     }
 

@@ -2,10 +2,9 @@
 //! them, and each exit is either constant or a renaming of one entry. They then constrain nothing:
 //! the entries' variables move on to the exits, and the search never sees the cells.
 
-use rustc_hash::FxHashMap;
-
 use super::Stop;
-use super::kinds::{Colors, ENTRY, EXIT, HIGHER, Kind, KindId, LOWER, pack};
+use super::memo::{Memo, pack};
+use super::kinds::{Colors, ENTRY, EXIT, HIGHER, Kind, KindId, LOWER};
 use super::lists::{ListId, Lists, MAX_LISTS};
 use crate::solver::optimized::search::Quad;
 use crate::wang::{Color, TileId};
@@ -36,7 +35,7 @@ pub struct Wiring {
 pub struct Wirings {
     wirings: Vec<Wiring>,
     pub tiles: Vec<TileId>,
-    by_chain: FxHashMap<u64, u64>,
+    by_chain: Memo,
 }
 
 /// A tile and its values for each cell of a chain.
@@ -53,7 +52,7 @@ impl Wirings {
             return Ok(NO_WIRING);
         }
         let key = pack(std::array::from_fn(|cell| chain.get(cell).copied().unwrap_or(KindId::MAX)));
-        if let Some(&wiring) = self.by_chain.get(&key) {
+        if let Some(wiring) = self.by_chain.get(key) {
             return Ok(wiring as WiringId);
         }
         let chain: Vec<&Kind> = chain.iter().map(|&kind| &kinds[usize::from(kind)]).collect();
