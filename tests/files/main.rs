@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use wangbench::formula::Formula;
 use wangbench::input::Input;
-use wangbench::solver::reference;
+use wangbench::solver::optimized;
 use wangbench::wang::{Answer, Deadline, Problem, Tiling, verify};
 
 fn in_package(path: &str) -> PathBuf {
@@ -27,9 +27,9 @@ fn corpus_formula(name: &str) -> Formula {
     }
 }
 
-/// The reference solver's tiling, verified, or `None` if there is none.
+/// A verified tiling, or `None` if there is none.
 fn tiling_of(Problem { tiles, region }: &Problem) -> Option<Tiling> {
-    match reference::solve(tiles, region, Deadline::NEVER).answer {
+    match optimized::solve(tiles, region, Deadline::NEVER).answer {
         Answer::Sat(tiling) => {
             verify(tiles, region, &tiling).unwrap();
             Some(tiling)

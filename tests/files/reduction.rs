@@ -97,7 +97,6 @@ fn all_formulas(variables: u32) -> Vec<Formula> {
 }
 
 #[test]
-#[ignore = "takes minutes with the reference solver"]
 fn an_assignment_extends_to_a_tiling_exactly_when_it_satisfies_the_formula() {
     let formulas: Vec<Formula> = (1..=3).flat_map(all_formulas).collect();
     assert_eq!(formulas.len(), 1 + 20 + 1680);
