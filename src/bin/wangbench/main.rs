@@ -3,6 +3,8 @@
 
 mod common;
 mod compare;
+mod count;
+mod export;
 mod generate;
 mod reduce;
 mod render;
@@ -21,6 +23,8 @@ use clap::Parser;
 enum Command {
     Compare(Box<compare::Arguments>),
     Solve(solve::Arguments),
+    Count(count::Arguments),
+    Export(export::Arguments),
     Generate(generate::Arguments),
     Reduce(reduce::Arguments),
     Render(render::Arguments),
@@ -37,6 +41,8 @@ fn main() -> ExitCode {
     common::exit_code(match Command::parse() {
         Command::Compare(arguments) => compare::run(&arguments),
         Command::Solve(arguments) => solve::run(arguments),
+        Command::Count(arguments) => count::run(arguments),
+        Command::Export(arguments) => export::run(arguments),
         Command::Generate(arguments) => generate::run(arguments),
         Command::Reduce(arguments) => reduce::run(arguments),
         Command::Render(arguments) => render::run(arguments),

@@ -1,0 +1,88 @@
+//! `count` against brute force, published counts and closed forms.
+
+use std::time::Duration;
+
+use wangbench::count::{BigUint, CountError, count};
+use wangbench::reduction::Reduction;
+use wangbench::wang::{Deadline, Problem, Region, Side, TileSet, builtin};
+
+use crate::common::{brute_force_count, brute_force_models, random_formula, random_problem};
+
+fn rectangle(set: &str, width: u32, height: u32) -> Problem {
+    Problem { tiles: builtin::tile_set(set).unwrap(), region: Region::rectangle(width, height).unwrap() }
+}
+
+fn count_up_to(problem: &Problem, limit: Option<&BigUint>) -> BigUint {
+    count(&problem.tiles, &problem.region, limit, Deadline::NEVER).unwrap()
+}
+
+#[test]
+fn published_sets_have_their_known_counts() {
+    for (set, counts) in [
+        ("jeandel-rao", [85_u32, 908, 960]),
+        ("culik", [125, 4664, 3862]),
+        ("kari", [214, 20042, 7870]),
+        ("ammann", [87, 514, 514]),
+        ("cohen", [256, 524_288, 524_288]),
+        ("jeandel-vanier-7", [39, 367, 371]),
+        ("jeandel-rao-10", [80, 1126, 1332]),
+        ("metallic-3", [178, 836, 836]),
+        ("metallic-9", [5266, 575_832, 575_832]),
+    ] {
+        for ((width, height), expected) in [(2, 2), (3, 4), (4, 3)].into_iter().zip(counts) {
+            assert_eq!(
+                count_up_to(&rectangle(set, width, height), None),
+                expected.into(),
+                "{set} {width}×{height}"
+            );
+        }
+    }
+}
+
+#[test]
+fn cohen_rectangles_have_a_free_bit_per_cell_row_and_column() {
+    for (width, height) in [(12, 12), (2, 900), (900, 1)] {
+        let expected = BigUint::ONE << (width * height + width + height);
+        assert_eq!(count_up_to(&rectangle("cohen", width, height), None), expected);
+    }
+}
+
+#[test]
+fn random_problems_match_brute_force_up_to_any_limit() {
+    for seed in 0..200 {
+        let (problem, limit) = (random_problem(seed, 4), [0, 1, 7, 2000, 2000][seed as usize % 5]);
+        let expected = brute_force_count(&problem, limit);
+        assert_eq!(count_up_to(&problem, Some(&limit.into())), expected.into(), "{problem:?}");
+    }
+}
+
+#[test]
+fn a_formula_has_a_tiling_per_satisfying_assignment() {
+    for seed in 0..24 {
+        let formula = random_formula(seed, if seed < 20 { 3 } else { 6 });
+        let problem = Reduction::new(&formula).unwrap().problem;
+        assert_eq!(count_up_to(&problem, None), brute_force_models(&formula).into(), "{formula:?}");
+    }
+}
+
+#[test]
+fn a_limit_too_high_to_list_is_reached_in_a_wide_region() {
+    let limit = BigUint::from(10_u32).pow(40);
+    assert_eq!(count_up_to(&rectangle("cohen", 200, 200), Some(&limit)), limit);
+}
+
+#[test]
+fn a_wide_region_with_few_tilings_is_counted() {
+    // The colour of each row is free until the east side fixes it, and likewise for the columns.
+    let tiles = TileSet::new([[0, 0, 0, 0], [0, 1, 0, 1], [1, 0, 1, 0], [1, 1, 1, 1]]).unwrap();
+    let sides = Region::builder(60, 60).border(Side::North, 0);
+    let region = (5..60).fold(sides, |builder, y| builder.edge(59, y, Side::East, 1)).build().unwrap();
+    assert_eq!(count_up_to(&Problem { tiles, region }, None), 32_u32.into());
+}
+
+#[test]
+fn a_deadline_gives_no_count() {
+    let Problem { tiles, region } = rectangle("cohen", 30, 30);
+    let outcome = count(&tiles, &region, None, Deadline::after(Duration::from_millis(20)));
+    assert!(matches!(outcome, Err(CountError::TimedOut { .. })), "{outcome:?}");
+}
