@@ -12,6 +12,7 @@ use crate::wang::{Answer, Deadline, Region, TileSet};
 
 /// Kissat aborts the process on a higher variable.
 const MAX_VARIABLES: u32 = (1 << 30) - 2;
+const CLAUSES_PER_CLOCK_READING: u64 = 4096;
 
 /// The version of Kissat that is built in.
 pub fn version() -> &'static str {
@@ -23,18 +24,30 @@ pub fn solve(tiles: &TileSet, region: &Region, deadline: Deadline) -> Result<Ans
     let cnf = Cnf::new(tiles, region)?;
     TooManyVariables::check(cnf.variables().into(), MAX_VARIABLES, "Kissat")?;
     let mut solver = Kissat::default();
-    let mut literals = Vec::new();
-    let loaded = cnf.load(deadline, |clause| {
-        literals.clear();
-        literals.extend(clause.iter().copied().map(to_lit));
-        solver.add_clause_ref(Cl::new(&literals)).expect("Kissat takes clauses until it has solved");
-    });
-    Ok(match if loaded { search(&mut solver, deadline) } else { SolverResult::Interrupted } {
+    if load(&mut solver, &cnf, deadline).is_err() {
+        return Ok(Answer::Unknown);
+    }
+    Ok(match search(&mut solver, deadline) {
         SolverResult::Sat => Answer::Sat(cnf.decode(|variable| {
             solver.lit_val(to_lit(variable as Literal)).is_ok_and(|value| value == TernaryVal::True)
         })),
         SolverResult::Unsat => Answer::Unsat,
         SolverResult::Interrupted => Answer::Unknown,
+    })
+}
+
+/// Fails at the deadline.
+fn load(solver: &mut Kissat, cnf: &Cnf, deadline: Deadline) -> Result<(), ()> {
+    let (mut literals, mut added) = (Vec::new(), 0_u64);
+    cnf.try_for_each_clause(|clause| {
+        if added.is_multiple_of(CLAUSES_PER_CLOCK_READING) && deadline.has_passed() {
+            return Err(());
+        }
+        added += 1;
+        literals.clear();
+        literals.extend(clause.iter().copied().map(to_lit));
+        solver.add_clause_ref(Cl::new(&literals)).expect("Kissat takes clauses until it has solved");
+        Ok(())
     })
 }
 

@@ -4,7 +4,7 @@
 //! implies its colours, and a colour implies that each of the two cells has a tile that shows it, so
 //! unit propagation amounts to arc consistency. Clauses are made as they are asked for, never stored.
 
-mod template;
+pub(super) mod template;
 
 use std::io::{self, Write};
 
@@ -131,7 +131,7 @@ impl<'a> Cnf<'a> {
     }
 
     /// The variables of the tiles that a prescribed colour or a pin rules out.
-    fn excluded_tiles(&self) -> impl Iterator<Item = u32> {
+    pub(super) fn excluded_tiles(&self) -> impl Iterator<Item = u32> {
         let by_color = self.region.colored_sides().flat_map(move |(x, y, side, color)| {
             let others = self.tile_ids().filter(move |&tile| self.tiles.color_at(tile, side) != color);
             others.map(move |tile| self.tile_variable(x, y, tile))
@@ -144,7 +144,7 @@ impl<'a> Cnf<'a> {
     }
 
     /// The template of each cell and shared edge, with the number to add to its variables.
-    fn placed_templates(&self) -> impl Iterator<Item = (&Template, Literal)> {
+    pub(super) fn placed_templates(&self) -> impl Iterator<Item = (&Template, Literal)> {
         self.region.cells().flat_map(move |(x, y)| {
             let offset = self.tile_variable(x, y, 0) as Literal - 1;
             let shared =
@@ -152,21 +152,5 @@ impl<'a> Cnf<'a> {
             let templates = std::iter::once(&self.cell).chain(shared.map(|(_, template)| template));
             templates.map(move |template| (template, offset))
         })
-    }
-
-    /// Passes each clause to `add`. False if the deadline came first.
-    #[cfg(any(feature = "z3", feature = "kissat"))]
-    pub(super) fn load(&self, deadline: crate::wang::Deadline, mut add: impl FnMut(&[Literal])) -> bool {
-        const CLAUSES_PER_CLOCK_READING: u64 = 4096;
-        let mut added = 0_u64;
-        let add_in_time = |clause: &[Literal]| {
-            if added.is_multiple_of(CLAUSES_PER_CLOCK_READING) && deadline.has_passed() {
-                return Err(());
-            }
-            added += 1;
-            add(clause);
-            Ok(())
-        };
-        self.try_for_each_clause(add_in_time).is_ok()
     }
 }

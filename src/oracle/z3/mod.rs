@@ -8,20 +8,32 @@ pub use booleans::solve;
 pub use formula::decide_formula;
 pub use integers::solve_with_integers;
 
-use z3::{Config, Model, Params, SatResult, Solver};
+use std::panic::resume_unwind;
+use std::thread;
+
+use z3::{Model, Params, SatResult, Solver};
 
 use crate::wang::{Answer, Deadline};
 
 /// Variables are named by number, and Z3 takes no higher one.
 const MAX_SYMBOL: u32 = (1 << 30) - 1;
+/// Z3 recurses deeply, and expects at least the stack of a main thread.
+const STACK_BYTES: usize = 64 << 20;
 
 /// The version of the library that is loaded, such as `5.5.0.0`.
 pub fn version() -> String {
     z3::full_version().trim_start_matches("Z3 ").to_owned()
 }
 
-fn in_fresh_context<R: Send + Sync>(run: impl FnOnce() -> R + Send + Sync) -> R {
-    z3::with_z3_config(&Config::new(), run)
+/// The `z3` crate gives each thread a context. Its own way to switch contexts would first make this
+/// thread's as well, and making one is most of the time that a small problem takes.
+fn in_fresh_context<R: Send>(run: impl FnOnce() -> R + Send) -> R {
+    // Compacting simplifies the functions of a model. Ours have none, yet it takes a tenth of the time.
+    z3::set_global_param("model.compact", "false");
+    thread::scope(|scope| {
+        let solving = thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, run);
+        solving.expect("a thread can be started").join().unwrap_or_else(|panic| resume_unwind(panic))
+    })
 }
 
 fn check(solver: &Solver, deadline: Deadline) -> Answer<Model> {
@@ -39,11 +51,6 @@ fn check(solver: &Solver, deadline: Deadline) -> Answer<Model> {
         SatResult::Unsat => Answer::Unsat,
         SatResult::Unknown => Answer::Unknown,
     }
-}
-
-/// The solver that hands Boolean problems straight to Z3's SAT core.
-fn sat_core() -> Solver {
-    Solver::new_for_logic("QF_FD").expect("every Z3 has the finite-domain logic")
 }
 
 fn is_true(model: &Model, variable: &z3::ast::Bool) -> bool {
