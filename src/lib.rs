@@ -1,7 +1,7 @@
 //! Wang-tiling solvers, the Yang–Zhang reduction, and a protocol to compare them.
 
-pub mod engine;
 pub mod count;
+pub mod engine;
 pub mod formula;
 pub mod harness;
 pub mod input;
@@ -19,6 +19,3 @@ extern crate self as wangbench;
 #[cfg(test)]
 #[path = "../tests/common/mod.rs"]
 mod common;
-// Lets unit tests include tests/common, which names this crate.
-#[cfg(test)]
-extern crate self as wangbench;

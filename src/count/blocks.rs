@@ -26,10 +26,6 @@ impl Blocks {
         Self { tiling, size: 2, blocks_done: 0, product: BigUint::ONE }
     }
 
-    pub(super) fn has_more_sizes(&self) -> bool {
-        self.size <= LARGEST_BLOCK && self.size < self.tiling.width().max(self.tiling.height())
-    }
-
     /// Raises `bound` until it reaches `goal` or all sizes have been tried.
     pub(super) fn raise(
         &mut self,
@@ -39,7 +35,7 @@ impl Blocks {
         deadline: Deadline,
     ) -> Result<(), OutOfTime> {
         let (width, height) = (self.tiling.width(), self.tiling.height());
-        while *bound < *goal && self.has_more_sizes() {
+        while *bound < *goal && self.size <= LARGEST_BLOCK && self.size < width.max(height) {
             let per_row = width.div_ceil(self.size);
             let (x, y) = (self.blocks_done % per_row * self.size, self.blocks_done / per_row * self.size);
             if y >= height {

@@ -6,6 +6,7 @@
 
 mod blocks;
 mod candidates;
+mod formula;
 mod layer;
 mod race;
 mod sweep;
@@ -14,9 +15,10 @@ mod tests;
 
 use std::time::Duration;
 
+pub use formula::count_formula;
 pub use num_bigint::BigUint;
 
-use crate::solver::optimized;
+use crate::solver::optimized::{self, Solver};
 use crate::wang::{Answer, Deadline, Region, TileSet};
 use blocks::Blocks;
 use candidates::Candidates;
@@ -35,9 +37,9 @@ pub enum CountError {
     #[error("the time ran out; the count is at least {at_least}")]
     TimedOut { at_least: BigUint },
     #[error(
-        "the region is too wide to count in bounded memory, and its {at_least} or more tilings are too many to list"
+        "the region is too large to count in bounded memory, or to list; the count is at least {at_least}"
     )]
-    TooWide { at_least: BigUint },
+    TooLarge { at_least: BigUint },
 }
 
 /// The number of tilings, or `limit` if there are more. Equal tiles count as different.
@@ -56,65 +58,97 @@ pub fn count(
     deadline: Deadline,
 ) -> Result<BigUint, CountError> {
     let candidates = Candidates::new(tiles, region);
-    let sweeps = if region.positions() <= MAX_SWEPT_POSITIONS { Sweeps::NotStarted } else { Sweeps::TooWide };
-    let mut counter = Counter { candidates, limit, at_least: BigUint::ZERO, blocks: None, sweeps };
+    let sweeps =
+        if region.positions() <= MAX_SWEPT_POSITIONS { Sweeps::NotStarted } else { Sweeps::TooLarge };
+    let (at_least, bound) = (BigUint::ZERO, Bound::NeedsTiling);
+    let mut counter = Counter { candidates, limit, at_least, bound, can_list: true, sweeps };
     // Listing starts anew at each turn, so turns double. The first is long enough for a few tilings.
     let mut length = Duration::from_nanos(1_000_000 + 10 * region.positions());
     loop {
         let turn = || Deadline::after(length.min(deadline.remaining().unwrap_or(length)));
         if let Some(count) = counter.take_turns(turn) {
-            return Ok(limit.map_or(&count, |limit| limit.min(&count)).clone());
+            return Ok(capped(count, limit));
         }
         if deadline.has_passed() {
             return Err(CountError::TimedOut { at_least: counter.at_least });
         }
-        if counter.is_hopeless() {
-            return Err(CountError::TooWide { at_least: counter.at_least });
+        if matches!(
+            (&counter.bound, counter.can_list, &counter.sweeps),
+            (Bound::Final, false, Sweeps::TooLarge)
+        ) {
+            return Err(CountError::TooLarge { at_least: counter.at_least });
         }
         length *= 2;
     }
 }
 
+fn capped(count: BigUint, limit: Option<&BigUint>) -> BigUint {
+    limit.filter(|&limit| *limit < count).cloned().unwrap_or(count)
+}
+
+enum Bound {
+    NeedsTiling,
+    Rising(Blocks),
+    Final,
+}
+
 enum Sweeps {
     NotStarted,
     Running(Race),
-    TooWide,
+    TooLarge,
 }
 
 struct Counter<'a> {
     candidates: Candidates<'a>,
     limit: Option<&'a BigUint>,
     at_least: BigUint,
-    /// Present once a tiling is known.
-    blocks: Option<Blocks>,
+    bound: Bound,
+    can_list: bool,
     sweeps: Sweeps,
 }
 
+/// Each method returns the count, or the limit once that is reached.
 impl Counter<'_> {
-    /// The count, or any lower bound that reaches the limit.
     fn take_turns(&mut self, turn: impl Fn() -> Deadline) -> Option<BigUint> {
-        self.bound(turn()).or_else(|| self.list(turn())).or_else(|| self.sweep(turn()))
+        self.raise_bound(turn()).or_else(|| self.list(turn())).or_else(|| self.sweep(turn()))
     }
 
-    fn bound(&mut self, deadline: Deadline) -> Option<BigUint> {
-        if self.blocks.is_none() {
+    fn raise_bound(&mut self, deadline: Deadline) -> Option<BigUint> {
+        if let Bound::NeedsTiling = self.bound {
             match optimized::solve(self.candidates.tiles, self.candidates.region, deadline).answer {
                 Answer::Sat(tiling) => {
-                    (self.blocks, self.at_least) = (Some(Blocks::new(tiling)), BigUint::ONE)
+                    (self.bound, self.at_least) = (Bound::Rising(Blocks::new(tiling)), BigUint::ONE)
                 }
                 Answer::Unsat => return Some(BigUint::ZERO),
-                Answer::Unknown => {}
+                Answer::Unknown if deadline.has_passed() => {}
+                Answer::Unknown => self.bound = Bound::Final,
             }
         }
-        let goal = self.limit.cloned().unwrap_or(TOO_MANY_TO_LIST.into());
-        if let Some(blocks) = &mut self.blocks {
-            // The bound holds however far this gets.
-            let _ = blocks.raise(&mut self.at_least, &goal, &mut self.candidates, deadline);
+        let too_many_to_list = BigUint::from(TOO_MANY_TO_LIST);
+        let goal = self.limit.unwrap_or(&too_many_to_list);
+        if let Bound::Rising(blocks) = &mut self.bound
+            && blocks.raise(&mut self.at_least, goal, &mut self.candidates, deadline).is_ok()
+        {
+            self.bound = Bound::Final;
         }
-        self.reached_limit()
+        self.can_list &= self.at_least < too_many_to_list;
+        self.limit.filter(|&limit| self.at_least >= *limit).cloned()
     }
 
-    fn list(&mut self, _deadline: Deadline) -> Option<BigUint> {
+    fn list(&mut self, deadline: Deadline) -> Option<BigUint> {
+        if !self.can_list || matches!(self.bound, Bound::NeedsTiling) {
+            return None;
+        }
+        let solver = Solver::new(self.candidates.tiles);
+        let mut tilings = solver.tilings(self.candidates.region).until(deadline);
+        // It gives up from the start on a region that is too large for it.
+        self.can_list = !tilings.gave_up();
+        let most = self.limit.and_then(|limit| limit.try_into().ok()).unwrap_or(usize::MAX);
+        let listed = BigUint::from(tilings.by_ref().take(most).count());
+        if !tilings.gave_up() {
+            return Some(listed);
+        }
+        self.at_least = listed.max(std::mem::take(&mut self.at_least));
         None
     }
 
@@ -127,24 +161,9 @@ impl Counter<'_> {
         let Sweeps::Running(race) = &mut self.sweeps else { return None };
         let count = race.run(&self.candidates, deadline).ok()?;
         if count.is_none() {
-            self.sweeps = Sweeps::TooWide;
+            self.sweeps = Sweeps::TooLarge;
         }
         count
-    }
-
-    fn reached_limit(&self) -> Option<BigUint> {
-        self.limit.filter(|&limit| self.at_least >= *limit).cloned()
-    }
-
-    /// Whether no method can finish.
-    fn is_hopeless(&self) -> bool {
-        let may_reach_limit =
-            self.limit.is_some() && self.blocks.as_ref().is_some_and(Blocks::has_more_sizes);
-        matches!(self.sweeps, Sweeps::TooWide) && self.is_hopeless_to_list() && !may_reach_limit
-    }
-
-    fn is_hopeless_to_list(&self) -> bool {
-        self.at_least >= TOO_MANY_TO_LIST.into()
     }
 }
 

@@ -1,8 +1,5 @@
 //! Each method alone against brute force. Through [`count`](super::count), the quickest would hide the rest.
 
-#[path = "../../tests/common/mod.rs"]
-mod common;
-
 use num_bigint::BigUint;
 
 use super::blocks::Blocks;
@@ -10,9 +7,9 @@ use super::candidates::{Candidates, Grid};
 use super::layer::LayerBuilder;
 use super::race::Race;
 use super::sweep::Sweep;
+use crate::common::{brute_force_count, random_problem};
 use crate::solver::reference;
 use crate::wang::{Answer, Deadline, Problem, Region, Side, TileSet, builtin};
-use common::{brute_force_count, random_problem};
 
 const MOST_TILINGS: u64 = 3000;
 

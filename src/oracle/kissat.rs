@@ -4,14 +4,16 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 
 use rustsat::solvers::{Interrupt, InterruptSolver, Solve, SolverResult};
-use rustsat::types::{Cl, Lit, TernaryVal};
-use rustsat_kissat::Kissat;
+use rustsat::types::{Cl, Lit, TernaryVal, Var};
+use rustsat_kissat::{Config, Kissat};
 
 use super::cnf::{Cnf, Literal, TooManyVariables};
 use crate::wang::{Answer, Deadline, Region, TileSet};
 
 /// Kissat aborts the process on a higher variable.
 const MAX_VARIABLES: u32 = (1 << 30) - 2;
+/// Reserving speeds up loading, but no deadline can interrupt it.
+const MAX_RESERVED: u32 = 1 << 22;
 const CLAUSES_PER_CLOCK_READING: u64 = 4096;
 
 /// The version of Kissat that is built in.
@@ -24,6 +26,9 @@ pub fn solve(tiles: &TileSet, region: &Region, deadline: Deadline) -> Result<Ans
     let cnf = Cnf::new(tiles, region)?;
     TooManyVariables::check(cnf.variables().into(), MAX_VARIABLES, "Kissat")?;
     let mut solver = Kissat::default();
+    // Simplifying and the focused mode cost more than they gain on these clauses (docs/engines.md).
+    solver.set_configuration(Config::Plain).expect("a new solver can be configured");
+    solver.reserve(Var::new(cnf.variables().min(MAX_RESERVED))).expect("reserving cannot fail");
     if load(&mut solver, &cnf, deadline).is_err() {
         return Ok(Answer::Unknown);
     }

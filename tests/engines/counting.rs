@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use wangbench::count::{BigUint, CountError, count};
+use wangbench::count::{BigUint, CountError, count, count_formula};
+use wangbench::formula::Formula;
 use wangbench::reduction::Reduction;
 use wangbench::wang::{Deadline, Problem, Region, Side, TileSet, builtin};
 
@@ -58,11 +59,28 @@ fn random_problems_match_brute_force_up_to_any_limit() {
 
 #[test]
 fn a_formula_has_a_tiling_per_satisfying_assignment() {
-    for seed in 0..24 {
-        let formula = random_formula(seed, if seed < 20 { 3 } else { 6 });
+    for seed in 0..40 {
+        let formula = random_formula(seed, if seed < 34 { 3 } else { 6 });
         let problem = Reduction::new(&formula).unwrap().problem;
         assert_eq!(count_up_to(&problem, None), brute_force_models(&formula).into(), "{formula:?}");
     }
+}
+
+#[test]
+fn counting_on_the_formula_matches_brute_force() {
+    for seed in 0..300 {
+        let formula = random_formula(seed, [3, 4, 6, 9, 12][seed as usize % 5]);
+        let expected = brute_force_models(&formula).into();
+        assert_eq!(count_formula(&formula, None, Deadline::NEVER), Ok(expected), "{formula:?}");
+    }
+}
+
+#[test]
+fn independent_groups_of_a_formula_multiply() {
+    let groups =
+        Formula::new((0..150).map(|clause| [0, 1, 2].map(|k| clause / 3 * 3 + k)).collect()).unwrap();
+    assert_eq!(count_formula(&groups, None, Deadline::NEVER), Ok(BigUint::from(3_u32).pow(50)));
+    assert_eq!(count_formula(&groups, Some(&5_u32.into()), Deadline::NEVER), Ok(5_u32.into()));
 }
 
 #[test]

@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use wangbench::count::{BigUint, CountError, count};
-use wangbench::input::read_problem;
+use wangbench::count::{BigUint, CountError, count, count_formula};
+use wangbench::input::{Input, InputError};
+use wangbench::reduction::Reduction;
 use wangbench::wang::Deadline;
 
-use crate::common::{Outcome, input_path, note, print};
+use crate::common::{Outcome, input_path, note, print, seconds};
 
 /// Print the exact number of tilings; exit 1 with nothing printed if it stays unknown
 #[derive(clap::Args)]
@@ -17,17 +18,24 @@ pub struct Arguments {
     #[arg(value_parser = input_path())]
     file: PathBuf,
     /// Print N if there are more tilings than that
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = whole_number, allow_negative_numbers = true)]
     limit: Option<BigUint>,
     /// Give up after this long; may be fractional
-    #[arg(long, value_name = "S")]
-    timeout_seconds: Option<f64>,
+    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    timeout_seconds: Option<Duration>,
 }
 
 pub fn run(Arguments { file, limit, timeout_seconds }: Arguments) -> Outcome {
-    let deadline = timeout_seconds.map(Duration::from_secs_f64).map_or(Deadline::NEVER, Deadline::after);
-    let problem = read_problem(&file)?;
-    match count(&problem.tiles, &problem.region, limit.as_ref(), deadline) {
+    let deadline = timeout_seconds.map_or(Deadline::NEVER, Deadline::after);
+    let counted = match Input::read(&file)? {
+        Input::Problem(problem) => count(&problem.tiles, &problem.region, limit.as_ref(), deadline),
+        Input::Formula(formula) => {
+            // The limit on a region's size holds here as in every command.
+            Reduction::new(&formula).map_err(|cause| InputError::new(&file, cause))?;
+            count_formula(&formula, limit.as_ref(), deadline)
+        }
+    };
+    match counted {
         Ok(tilings) => {
             print(|out| writeln!(out, "{tilings}"))?;
             Ok(ExitCode::SUCCESS)
@@ -39,4 +47,8 @@ pub fn run(Arguments { file, limit, timeout_seconds }: Arguments) -> Outcome {
             Ok(ExitCode::FAILURE)
         }
     }
+}
+
+fn whole_number(text: &str) -> Result<BigUint, &'static str> {
+    text.parse().map_err(|_| "write a whole number in digits, such as 1000")
 }

@@ -76,7 +76,9 @@ impl Loader {
     }
 
     fn constant(&mut self, variable: u32) -> Bool {
-        self.entry(variable).get_or_insert_with(|| Bool::new_const(variable)).clone()
+        // Regularly spaced names crowd together in Z3's hash tables. An odd factor keeps them distinct.
+        let name = variable.wrapping_mul(0x9E37_79B1) & MAX_SYMBOL;
+        self.entry(variable).get_or_insert_with(|| Bool::new_const(name)).clone()
     }
 
     fn entry(&mut self, variable: u32) -> &mut Option<Bool> {
