@@ -16,6 +16,8 @@ const INTERRUPTED: u8 = 130;
     after_help = "Exit status: 0, timeouts included; 1 if a sample is WRONG or ERROR, or the run broke off; \
                         2 for bad flags or input; 130 if interrupted."
 )]
+// A later flag overrides an earlier one, such as those of a make target.
+#[command(args_override_self = true)]
 pub struct Arguments {
     #[command(flatten)]
     options: harness::Options,
