@@ -49,7 +49,6 @@ pub(crate) enum Code {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limits {
     pub deadline: Deadline,
-    #[allow(dead_code)]
     pub threads: NonZeroUsize,
 }
 
@@ -121,6 +120,20 @@ const ROWS: &[Engine] = &[
                 problem,
                 solver::optimized::solve(&problem.tiles, &problem.region, limits.deadline).into(),
             )
+        }),
+        ..DEFAULTS
+    },
+    Engine {
+        name: "native-parallel",
+        about: "the optimized solver on --threads",
+        is_default: false,
+        is_parallel: true,
+        code: Code::Region(|Problem { tiles, region }, Limits { deadline, threads }| {
+            let solution = solver::parallel::solve(tiles, region, threads, deadline);
+            if let Answer::Sat(tiling) = &solution.answer {
+                wang::verify_in_parallel(tiles, region, tiling, threads)?;
+            }
+            Ok(solution.into())
         }),
         ..DEFAULTS
     },

@@ -61,3 +61,8 @@ fn distinct<T: Copy + Eq + Hash>(items: impl IntoIterator<Item = T>) -> Vec<T> {
     let mut seen = HashSet::new();
     items.into_iter().filter(|&item| seen.insert(item)).collect()
 }
+
+/// Whether `text` can name a case or an engine in a table.
+fn is_name(text: &str) -> bool {
+    !text.trim().is_empty() && !text.contains(char::is_control)
+}

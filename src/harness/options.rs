@@ -98,8 +98,8 @@ fn scope_parser() -> impl TypedValueParser<Value = Scope> {
 fn parse_command(text: &str) -> Result<NamedCommand, &'static str> {
     let (name, command) = text.split_once('=').ok_or("write NAME=COMMAND")?;
     let words = shlex::split(command).ok_or("the command has an unclosed quote, or ends in a backslash")?;
-    if name.trim().is_empty() || words.is_empty() {
-        return Err("write NAME=COMMAND, with neither part empty");
+    if !super::is_name(name) || words.is_empty() {
+        return Err("write NAME=COMMAND, with neither part empty and no control character in the name");
     }
     Ok(NamedCommand { name: name.trim().into(), words })
 }

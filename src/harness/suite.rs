@@ -9,7 +9,7 @@ use once_cell::sync::Lazy;
 use serde::Deserialize;
 
 use super::records::Verdict;
-use super::{Error, sha256};
+use super::{Error, is_name, sha256};
 use crate::input;
 
 static CORPUS_FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/corpus");
@@ -71,6 +71,9 @@ impl Suite {
     fn parse(bytes: &[u8]) -> Result<Self, String> {
         let text = encoding_rs::UTF_8.decode(bytes).0;
         let suite: Self = serde_json::from_str(&text).map_err(|error| error.to_string())?;
+        if let Some(entry) = suite.cases.iter().find(|entry| !is_name(&entry.name)) {
+            return Err(format!("the case name {:?} is empty, or holds a control character", entry.name));
+        }
         let mut names = HashSet::new();
         match suite.cases.iter().find(|entry| !names.insert(&entry.name)) {
             Some(entry) => Err(format!("two cases have the name {:?}", entry.name)),

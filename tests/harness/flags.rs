@@ -95,6 +95,7 @@ fn a_suite_has_its_own_cases_presets_and_answers() {
     for (field, value, cause) in [
         ("sha256", "00", "the manifest says 00"),
         ("name", "open", "two cases"),
+        ("name", "a\nb", "control character"),
         ("expect", "SAT", "`expect`"),
     ] {
         manifest["cases"][0][field] = value.into();
@@ -114,6 +115,14 @@ fn workers_are_pinned() {
     assert_eq!(bench.read("cpus"), format!("Cpus_allowed_list:\t{cpu}\n"));
     assert_eq!(ran.records[0]["affinity"], json!([cpu]));
     assert_eq!(ran.records[0]["c_flags"], "-O2 -march=native");
+}
+
+#[test]
+fn records_carry_the_thread_count_and_a_later_flag_wins() {
+    let engines = "--engine native-optimized --engine native-parallel";
+    let ran = Bench::new().run(&format!("--samples 9 {ONCE} --case pipeline_sat {engines} --threads 3"));
+    assert_eq!(ran.column("threads"), ["1", "3"]);
+    assert_eq!(ran.records[0]["threads"], 3);
 }
 
 #[test]

@@ -62,7 +62,8 @@ fn timed<T>(
         black_box(operation()?);
     }
     let last = black_box(operation()?);
-    Ok((last, nanoseconds(started.elapsed())))
+    let stopped = Instant::now();
+    Ok((last, nanoseconds(stopped - started)))
 }
 
 fn conclude<Witness>(
