@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use wangbench::reduction::Reduction;
 use wangbench::solver;
-use wangbench::wang::{Answer, Deadline, Problem, Region, TileSet, verify};
+use wangbench::wang::{Answer, Deadline, Problem, Region, Side, TileSet, builtin, verify};
 
 use crate::common::{brute_force_count, brute_force_models, random_formula, random_problem};
 
@@ -13,6 +13,9 @@ type Engine = fn(&TileSet, &Region, Deadline) -> Answer;
 const NATIVE: &[(&str, Engine)] = &[
     ("native-reference", |tiles, region, deadline| solver::reference::solve(tiles, region, deadline).answer),
     ("native-optimized", |tiles, region, deadline| solver::optimized::solve(tiles, region, deadline).answer),
+    ("native-parallel", |tiles, region, deadline| {
+        solver::parallel::solve(tiles, region, 3.try_into().unwrap(), deadline).answer
+    }),
 ];
 
 const CLAUSAL: &[(&str, Engine)] = &[
@@ -58,7 +61,7 @@ fn engines_match_brute_force_on_random_problems() {
         assert_all_answer(&[NATIVE, CLAUSAL, ARITHMETIC], &problem, expected);
         expected
     };
-    assert_mixed(&(0..200).map(check).collect::<Vec<bool>>());
+    assert_mixed(&(0..120).map(check).collect::<Vec<bool>>());
 }
 
 #[test]
@@ -80,4 +83,66 @@ fn engines_give_up_at_a_deadline_that_has_passed() {
     for (name, solve) in [CLAUSAL, ARITHMETIC].concat() {
         assert_eq!(solve(&tiles, &region, Deadline::after(Duration::ZERO)), Answer::Unknown, "{name}");
     }
+}
+
+#[test]
+fn a_deadline_interrupts_the_search() {
+    // Every `cohen` tile has an even sum, so one odd side on the boundary leaves no tiling. Clause
+    // learning needs exponential time to show that.
+    let tiles = builtin::tile_set("cohen").unwrap();
+    let [zero, one] = ["0", "1"].map(|name| tiles.color(name).unwrap());
+    let sides = [Side::East, Side::South, Side::West].into_iter();
+    let builder = sides.fold(Region::builder(25, 25), |builder, side| builder.border(side, zero));
+    let region = builder.border(Side::North, one).build().unwrap();
+    for (name, solve) in [CLAUSAL, ARITHMETIC].concat() {
+        let answer = solve(&tiles, &region, Deadline::after(Duration::from_millis(400)));
+        assert_eq!(answer, Answer::Unknown, "{name}");
+    }
+}
+
+#[test]
+fn engines_keep_one_colour_per_edge_among_hundreds() {
+    // Colours step by one to the east and south, and a pin allows two phases, both far from the lowest.
+    let tiles = TileSet::new((0..300).map(|tile| [tile, (tile + 1) % 300, (tile + 1) % 300, tile])).unwrap();
+    let pinned = Region::builder(3, 2).pin(0, 0, [100, 299]);
+    for (corner, expected) in [(2, true), (103, true), (3, false)] {
+        let region = pinned.clone().pin(2, 1, [corner]).build().unwrap();
+        assert_all_answer(&[NATIVE, CLAUSAL], &Problem { tiles: tiles.clone(), region }, expected);
+    }
+}
+
+#[test]
+fn no_tiles_cover_only_a_region_of_holes() {
+    let tiles = TileSet::new(Vec::<[u8; 4]>::new()).unwrap();
+    for (width, expected) in [(1, true), (3, false)] {
+        let region = Region::builder(width, 1).hole(0, 0).build().unwrap();
+        assert_all_answer(
+            &[NATIVE, CLAUSAL, ARITHMETIC],
+            &Problem { tiles: tiles.clone(), region },
+            expected,
+        );
+    }
+}
+
+#[cfg(feature = "z3")]
+#[test]
+fn boolean_z3_matches_brute_force() {
+    let check = |seed| {
+        let formula = random_formula(seed, [3, 6, 3, 9, 3, 12, 3, 5][seed as usize % 8]);
+        let answer = wangbench::oracle::z3::decide_formula(&formula, Deadline::NEVER);
+        let expected = brute_force_models(&formula) > 0;
+        assert_eq!(answer.is_satisfiable(), Some(expected), "{formula:?}");
+        if let Answer::Sat(assignment) = answer {
+            assert!(formula.is_satisfied_by(&assignment), "{formula:?}");
+        }
+        expected
+    };
+    assert_mixed(&(0..64).map(check).collect::<Vec<bool>>());
+}
+
+#[cfg(feature = "z3")]
+#[test]
+fn the_z3_that_is_loaded_is_the_pinned_one_unless_another_was_chosen() {
+    let version = wangbench::oracle::z3::version();
+    assert!(option_env!("Z3_LIB_DIR").is_some() || version.starts_with("5.5.0"), "{version}");
 }

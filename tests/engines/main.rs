@@ -4,4 +4,6 @@
 mod common;
 
 mod agreement;
+mod clauses;
+mod commands;
 mod counting;
