@@ -38,12 +38,15 @@ pub(crate) enum Code {
     /// Solves, and verifies the tiling.
     Region(fn(&Problem, Limits) -> Result<Decision, Failure>),
     /// Solves, and checks the assignment.
-    Formula(fn(&Formula, Limits) -> Result<Answer<Vec<bool>>, Failure>),
+    Formula(fn(&Formula, Limits) -> Result<FormulaAnswer, Failure>),
     /// It is linked into another executable.
     Elsewhere,
     /// It is not built, for want of this cargo feature.
     Needs(&'static str),
 }
+
+/// An answer whose witness is an assignment.
+pub(crate) type FormulaAnswer = Answer<Vec<bool>>;
 
 /// What an engine may use.
 #[derive(Clone, Copy, Debug)]
@@ -276,7 +279,7 @@ pub(crate) fn verified(problem: &Problem, decision: Decision) -> Result<Decision
 }
 
 /// The answer, once its assignment has passed the checker.
-pub(crate) fn checked(formula: &Formula, answer: Answer<Vec<bool>>) -> Result<Answer<Vec<bool>>, Failure> {
+pub(crate) fn checked(formula: &Formula, answer: FormulaAnswer) -> Result<FormulaAnswer, Failure> {
     match &answer {
         Answer::Sat(assignment) if !formula.is_satisfied_by(assignment) => Err(Failure::WrongAssignment),
         _ => Ok(answer),

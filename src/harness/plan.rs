@@ -111,7 +111,7 @@ fn groups_of<'a>(
 /// falls on all engines alike.
 pub(super) fn schedule<T: Copy>(groups: &[T], samples: u32) -> impl Iterator<Item = (T, u32)> {
     let positions = move |round: u32| {
-        (0..groups.len()).map(move |i| if round % 2 == 0 { i } else { groups.len() - 1 - i })
+        (0..groups.len()).map(move |i| if round.is_multiple_of(2) { i } else { groups.len() - 1 - i })
     };
     (0..samples).flat_map(move |round| positions(round).map(move |position| (groups[position], round)))
 }

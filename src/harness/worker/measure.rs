@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::time::Instant;
 
 use super::{Reply, Request};
-use crate::engine::{Decision, Failure};
+use crate::engine::{Decision, Failure, FormulaAnswer};
 use crate::formula::Formula;
 use crate::harness::process::{kib_field, nanoseconds};
 use crate::harness::records::{Scope, Status};
@@ -34,7 +34,7 @@ pub fn region(
 /// Times an engine that solves a formula and checks its assignment.
 pub fn formula(
     request: &Request,
-    decide: impl Fn(&Formula) -> Result<Answer<Vec<bool>>, Failure>,
+    decide: impl Fn(&Formula) -> Result<FormulaAnswer, Failure>,
 ) -> Result<Reply, Failure> {
     if request.scope != Scope::FileToVerifiedDecision || request.problem.is_some() {
         return Err(Failure::broken("this engine decides formulas, and was asked for a region"));
