@@ -35,6 +35,10 @@ pub(super) fn take(
     let outcome = supervisor.run(&job).map_err(Error::io("cannot run a worker"))?;
 
     let mut reply = reply_of(&outcome);
+    if let (Status::Error, Some(host)) = (reply.status, group.contestant.host()) {
+        // A worker that was rebuilt meanwhile ends the run: that is no fault of the engine to record.
+        programs.describe(host)?;
+    }
     if reply.status.is_completed() {
         let peak_kib = reply.process_peak_rss_kib.unwrap_or(0).max(outcome.usage.peak_rss_kib);
         if let Some((status, message)) =

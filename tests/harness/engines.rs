@@ -7,7 +7,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 use wangbench::engine::Engine;
 
-use crate::bench::{Bench, ONCE, Ran, WANGBENCH};
+use crate::bench::{Bench, ONCE, Ran, SAY_UNSAT, WANGBENCH};
 
 const NATIVE_WORKER: &str = env!("CARGO_BIN_EXE_wangbench-native");
 
@@ -91,6 +91,22 @@ fn a_worker_from_another_build_refuses_to_be_timed() {
     let reply: Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(reply["status"], "ERROR");
     assert!(reply["message"].as_str().unwrap().contains("another build"));
+}
+
+#[test]
+fn a_rebuild_ends_the_run_and_is_not_blamed_on_an_engine() {
+    let bench = Bench::new();
+    assert!(
+        Command::new("cp").args([WANGBENCH, NATIVE_WORKER]).arg(bench.path("")).status().unwrap().success()
+    );
+    bench.write("newer", "#!/bin/sh\necho '{\"build\": \"newer\"}'\n");
+    let rebuild = bench.worker("rebuild", &format!("chmod +x newer; mv newer wangbench-native; {SAY_UNSAT}"));
+    let flags = format!("compare {ONCE} --case pipeline_unsat {rebuild} --engine native-optimized");
+    let mut command = Command::new(bench.path("wangbench"));
+    let ran =
+        Ran::from(command.args(shlex::split(&flags).unwrap()).current_dir(bench.path("")).output().unwrap());
+    assert_eq!((ran.code, ran.column("engine")), (Some(1), vec!["rebuild".into()]), "{}", ran.errors);
+    assert!(ran.errors.contains("from another build"), "{}", ran.errors);
 }
 
 #[test]
