@@ -5,8 +5,8 @@
 //! way the search is the same, and learns from its conflicts.
 
 mod folds;
-pub mod grid;
-pub mod search;
+mod grid;
+mod search;
 #[cfg(feature = "micro")]
 #[doc(hidden)]
 pub mod steps;
@@ -14,7 +14,7 @@ mod sweep;
 mod team;
 #[cfg(test)]
 mod tests;
-pub mod tile_index;
+mod tile_index;
 mod tilings;
 
 use folds::Cylinders;

@@ -1,10 +1,10 @@
 //! Sets of tiles, and the set that shows each colour on each side.
 
-use super::search::Tuples;
-use crate::wang::{Color, Side, TileId, TileSet};
+use super::search::words_for;
+use crate::wang::{Color, MAX_TILES, Side, TileId, TileSet};
 
 /// One bit per tile. Tiles are the tuples of a cell's table.
-pub type TileBits = Tuples;
+pub type TileBits = [u64; MAX_TILES / 64];
 
 #[derive(Debug)]
 pub struct TileIndex<'a> {
@@ -17,7 +17,7 @@ pub struct TileIndex<'a> {
 
 impl<'a> TileIndex<'a> {
     pub fn new(tiles: &'a TileSet) -> Self {
-        let words = tiles.len().div_ceil(64).max(1);
+        let words = words_for(tiles.len());
         let mut showing = vec![0; 4 * (tiles.color_count() + 1) * words];
         for (tile, colors) in tiles.tiles().iter().enumerate() {
             for (side, &color) in colors.iter().enumerate() {

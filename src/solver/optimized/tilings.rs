@@ -1,7 +1,7 @@
 //! Every tiling of a region, one at a time.
 
 use super::grid::{Grid, Periods, TileTable};
-use super::search::{NodeId, Search, members};
+use super::search::{NodeId, Search};
 use super::team::SLICE;
 use crate::wang::{Deadline, Region, Tiling};
 
@@ -38,7 +38,7 @@ impl<'a> Tilings<'a> {
 /// Steps to the next choice among tiles that differ only on sides without a neighbour, or not at all.
 fn choose_next_tiles(search: &Search<'_>, tiles: &mut [usize]) -> bool {
     (0..).zip(tiles).any(|(node, tile)| {
-        let next = members(&search.live_tuples(node)).find(|other| other > tile);
+        let next = search.tuple_from(node, *tile + 1);
         *tile = next.unwrap_or_else(|| search.chosen_tuple(node));
         next.is_some()
     })

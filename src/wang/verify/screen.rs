@@ -77,7 +77,8 @@ impl Screen<'_> {
         suspect: &mut dyn FnMut(usize),
     ) -> u64 {
         let (lanes, line_len, cells) = (S::u8s::LEN, self.line_len, self.cells);
-        let (tile_count, empty) = (S::u8s::splat(simd, self.tiles.len() as u8), S::u8s::splat(simd, u8::EMPTY));
+        let (tile_count, empty) =
+            (S::u8s::splat(simd, self.tiles.len() as u8), S::u8s::splat(simd, u8::EMPTY));
         let line_starts = (0..lanes).step_by(line_len).fold(0_u64, |bits, lane| bits | 1 << lane);
         let (mut to_line_end, drift) = (line_len - 1, lanes % line_len);
         let (start, end) = (range.start, range.end.min(cells.len() - line_len));

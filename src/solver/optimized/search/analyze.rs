@@ -4,12 +4,15 @@
 //! The facts that take part are removals of single values. Tables explain theirs only when asked:
 //! a value went because each tuple that holds it had lost some other value earlier.
 
+use std::cmp::Reverse;
+
 use super::network::{NodeId, Var};
 use super::propagate::Reason;
-use super::table::{Values, bits, members};
+use super::table::Values;
 use super::{Literal, Search};
 
-const MAX_MINIMIZE_DEPTH: u32 = 40;
+/// Following reasons further back costs more time than the shorter clauses save.
+const MAX_MINIMIZE_DEPTH: u32 = 2;
 
 /// A variable's part in the conflict under analysis.
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,7 +32,9 @@ pub struct Analysis {
     marked: Vec<Var>,
     /// How many variables have needed values that went at the conflict's level.
     open_variables: usize,
-    unexplained: Vec<usize>,
+    /// A stack of domains, one for each column of the nodes that are being explained.
+    assumed: Vec<Values>,
+    columns: Vec<(Reverse<u32>, usize)>,
     /// The decision levels in the clause, folded to 64.
     level_filter: u64,
     levels: Vec<u32>,
@@ -86,7 +91,7 @@ impl Search<'_> {
         if fresh == 0 {
             return;
         }
-        if !self.analysis.marks[var as usize].listed && super::K[3] == 0. {
+        if !self.analysis.marks[var as usize].listed {
             self.order.bump(var);
         }
         self.marks_mut(var).needed |= fresh;
@@ -108,62 +113,58 @@ impl Search<'_> {
                     }
                 }
             }
-            Reason::Node(node) => {
-                let table = self.network.table(node);
-                let mut tuples = std::mem::take(&mut self.analysis.unexplained);
-                match removed {
-                    None => tuples.extend(0..table.len()),
-                    Some(Literal { var, values }) => {
-                        let column = self.column_of(node, var);
-                        bits(values.into())
-                            .for_each(|value| tuples.extend(members(table.holding(column, value))));
-                    }
-                }
-                self.explain_tuples(node, &mut tuples);
-                self.analysis.unexplained = tuples;
+            Reason::Node(node) => self.explain_node(node, removed),
+        }
+    }
+
+    /// Gives each column back all its values that the explanation can do without, starting with
+    /// the column that changed last, so that the clause rests on early removals.
+    fn explain_node(&mut self, node: NodeId, removed: Option<Literal>) {
+        let mut columns = std::mem::take(&mut self.analysis.columns);
+        for (column, &var) in self.network.scope(node).iter().enumerate() {
+            let domain = self.network.domains[var as usize];
+            if let Some(removed) = removed.filter(|removed| removed.var == var) {
+                self.analysis.assumed.push(removed.values);
+                continue;
+            }
+            self.analysis.assumed.push(domain);
+            if self.costly_values(var) != domain {
+                columns.push((Reverse(self.vars[var as usize].last_event), column));
             }
         }
-    }
-
-    fn column_of(&self, node: NodeId, var: Var) -> usize {
-        self.network.scope(node).iter().position(|&other| other == var).expect("the node removed the value")
-    }
-
-    /// The values of a tuple that have been removed.
-    fn losses(&self, node: NodeId, tuple: usize) -> impl Iterator<Item = Literal> + Clone {
-        let values = self.network.scope(node).iter().zip(self.network.table(node).tuple(tuple));
-        values
-            .map(|(&var, &value)| Literal { var, values: 1 << value })
-            .filter(|&literal| self.fails(literal))
-    }
-
-    /// Needs a lost value of each of `tuples`, and empties that list.
-    fn explain_tuples(&mut self, node: NodeId, tuples: &mut Vec<usize>) {
-        // Tuples with no choice come first, since what they need may serve the others too.
-        for choose in [false, true] {
-            tuples.retain(|&tuple| {
-                let mut losses = self.losses(node, tuple);
-                if !self.network.allows(node, tuple) || losses.clone().any(|loss| self.is_free(loss)) {
-                    return false;
-                }
-                let chosen = if choose {
-                    losses.min_by_key(|loss| self.removal(loss.var, loss.values).0)
-                } else {
-                    let first = losses.next();
-                    let only = losses.next().is_none();
-                    drop(losses);
-                    first.filter(|_| only)
-                };
-                chosen.map(|loss| self.need(loss)).is_none()
-            });
+        columns.sort_unstable();
+        for (_, column) in columns.drain(..) {
+            let var = self.network.scope(node)[column];
+            self.analysis.assumed[column] = self.costly_values(var);
+            let values = self.supported_values(node, 0, column);
+            self.analysis.assumed[column] &= !values;
+            self.need(Literal { var, values });
         }
-        debug_assert!(tuples.is_empty());
+        self.analysis.assumed.clear();
+        self.analysis.columns = columns;
     }
 
-    /// Whether the clause can rest on the removal of these values without growing.
-    fn is_free(&self, Literal { var, values }: Literal) -> bool {
+    /// The values whose removal the clause cannot rest on without growing.
+    fn costly_values(&self, var: Var) -> Values {
         let marks = &self.analysis.marks[var as usize];
-        values & self.vars[var as usize].root_domain & !(marks.needed | marks.implied) == 0
+        self.vars[var as usize].root_domain & !(marks.needed | marks.implied)
+    }
+
+    /// The values of one column that a node supports, if it has the assumed domains from `base` on.
+    #[inline]
+    fn supported_values(&self, node: NodeId, base: usize, column: usize) -> Values {
+        match self.analysis.assumed[base..].as_chunks().0 {
+            &[quad] => {
+                let mut domains = [quad];
+                self.network.support(node, &mut domains);
+                domains[0][column]
+            }
+            quads => {
+                let mut domains = quads.to_vec();
+                self.network.support(node, &mut domains);
+                domains.as_flattened()[column]
+            }
+        }
     }
 
     /// Gathers the needed values into a clause, less those that the others imply.
@@ -185,61 +186,85 @@ impl Search<'_> {
         self.analysis.level_filter = levels.fold(0, |filter, (_, event)| filter | 1 << (event.level % 64));
 
         for literal in &mut clause[1..] {
-            for value in bits(literal.values.into()) {
-                if self.follows(literal.var, value, 0) {
-                    literal.values &= !(1 << value);
-                }
-            }
+            literal.values &= !self.following(*literal, 0);
         }
         clause.retain(|literal| literal.values != 0);
         self.analysis.clause = clause;
     }
 
-    /// Whether the removal of a value follows from earlier removals that are needed anyway.
-    fn follows(&mut self, var: Var, value: usize, depth: u32) -> bool {
-        self.effort.work += 1;
-        let (position, &event) = self.removal(var, 1 << value);
-        if depth > MAX_MINIMIZE_DEPTH || self.analysis.level_filter >> (event.level % 64) & 1 == 0 {
-            return false;
+    /// Of some removed values, those whose removal follows from earlier ones that are needed anyway.
+    fn following(&mut self, Literal { var, mut values }: Literal, depth: u32) -> Values {
+        let mut following = 0;
+        while values != 0 && depth <= MAX_MINIMIZE_DEPTH {
+            self.effort.work += 1;
+            let (position, &event) = self.removal(var, values);
+            let removed = Literal { var, values: values & event.removed };
+            values &= !event.removed;
+            following |= match event.reason {
+                _ if self.analysis.level_filter >> (event.level % 64) & 1 == 0 => 0,
+                Reason::Decision => 0,
+                Reason::Node(node) => self.following_at_node(node, removed, position, depth),
+                Reason::Clause(clause) => {
+                    let follows = (0..self.clauses.literals(clause).len()).all(|index| {
+                        let cause = self.clauses.literals(clause)[index];
+                        cause.var == var || self.implied(cause, depth) == cause.values
+                    });
+                    if follows { removed.values } else { 0 }
+                }
+            };
         }
-        match event.reason {
-            Reason::Decision => false,
-            Reason::Clause(clause) => (0..self.clauses.literals(clause).len()).all(|index| {
-                let cause = self.clauses.literals(clause)[index];
-                cause.var == var
-                    || bits(cause.values.into()).all(|value| self.is_implied(cause.var, value, depth))
-            }),
-            Reason::Node(node) => {
-                let table = self.network.table(node);
-                members(table.holding(self.column_of(node, var), value)).all(|tuple| {
-                    let gone_before = |search: &Self, loss: Literal| {
-                        search.vars[loss.var as usize].root_domain & loss.values == 0
-                            || search.fails(loss) && search.removal(loss.var, loss.values).0 < position
-                    };
-                    !self.network.allows(node, tuple)
-                        || self.losses(node, tuple).any(|loss| self.is_free(loss) && gone_before(self, loss))
-                        || table.tuple(tuple).iter().enumerate().any(|(column, &value)| {
-                            let var = self.network.scope(node)[column];
-                            gone_before(self, Literal { var, values: 1 << value })
-                                && self.is_implied(var, value.into(), depth)
-                        })
-                })
-            }
-        }
+        following
     }
 
-    /// Like [`Self::follows`], but true for a needed value too, and remembered.
-    fn is_implied(&mut self, var: Var, value: usize, depth: u32) -> bool {
-        if self.is_free(Literal { var, values: 1 << value }) {
-            return true;
+    /// [`Self::following`] for values that a node removed at `position` of the trail.
+    fn following_at_node(&mut self, node: NodeId, removed: Literal, position: u32, depth: u32) -> Values {
+        let base = self.analysis.assumed.len();
+        let (mut own_column, mut doubtful) = (0, false);
+        for (column, &var) in self.network.scope(node).iter().enumerate() {
+            let mut domain = removed.values;
+            if var == removed.var {
+                own_column = column;
+            } else {
+                let then = self.domain_before(var, position);
+                domain = then | self.costly_values(var);
+                doubtful |= domain & !then & !self.analysis.marks[var as usize].unimplied != 0;
+            }
+            self.analysis.assumed.push(domain);
         }
-        if self.analysis.marks[var as usize].unimplied >> value & 1 == 1 {
-            return false;
+        let mut unexplained = self.supported_values(node, base, own_column);
+        for column in
+            (0..self.analysis.assumed.len() - base).filter(|&column| doubtful && column != own_column)
+        {
+            let var = self.network.scope(node)[column];
+            let lost = self.analysis.assumed[base + column] & !self.domain_before(var, position);
+            if unexplained != 0 && lost & !self.analysis.marks[var as usize].unimplied != 0 {
+                let values = lost & self.supported_values(node, base, column);
+                let implied = self.implied(Literal { var, values }, depth);
+                if implied != 0 {
+                    self.analysis.assumed[base + column] &= !implied;
+                    unexplained = self.supported_values(node, base, own_column);
+                }
+            }
         }
-        let follows = self.follows(var, value, depth + 1);
-        let marks = self.marks_mut(var);
-        *(if follows { &mut marks.implied } else { &mut marks.unimplied }) |= 1 << value;
-        follows
+        self.analysis.assumed.truncate(base);
+        removed.values & !unexplained
+    }
+
+    fn domain_before(&self, var: Var, position: u32) -> Values {
+        let later = self.events_of(var).take_while(|&(other, _)| other >= position);
+        later.fold(self.network.domains[var as usize], |domain, (_, event)| domain | event.removed)
+    }
+
+    /// Like [`Self::following`], but with the needed values too, and remembered.
+    fn implied(&mut self, Literal { var, values }: Literal, depth: u32) -> Values {
+        let unknown = values & self.costly_values(var) & !self.analysis.marks[var as usize].unimplied;
+        if unknown != 0 {
+            let following = self.following(Literal { var, values: unknown }, depth + 1);
+            let marks = self.marks_mut(var);
+            marks.implied |= following;
+            marks.unimplied |= unknown & !following;
+        }
+        values & !self.costly_values(var)
     }
 
     /// Moves the literal that failed last to second place. Returns the glue and that literal's level.

@@ -20,23 +20,11 @@ use order::Order;
 use propagate::{Event, NO_EVENT, Reason};
 use rustc_hash::FxBuildHasher;
 pub use share::Lessons;
-pub use table::{MAX_VALUES, Quad, Table, Tuples, Values, bits, members};
+pub use table::{MAX_VALUES, Quad, Table, Values, bits, members, words_for};
 
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
-}
-pub static K: std::sync::LazyLock<[f64; 8]> = std::sync::LazyLock::new(|| {
-    [
-        knob("FIRST", if cfg!(test) { 4. } else { 2000. }),
-        knob("GROW", if cfg!(test) { 1. } else { 300. }),
-        knob("DECAY", 0.99),
-        knob("STATIC", 0.),
-        knob("K4", 0.),
-        knob("K5", 0.),
-        knob("K6", 0.),
-        knob("K7", 0.),
-    ]
-});
+/// The conflicts between restarts are the first of these, plus the second times the square root of
+/// the restarts so far. Unit tests restart at once, so that small problems lose and share clauses.
+const RESTART_INTERVAL: (u64, u64) = if cfg!(test) { (4, 1) } else { (2000, 300) };
 
 /// The statement that a variable takes one of some values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -145,7 +133,7 @@ impl<'a> Search<'a> {
             inbox: Lessons::default(),
             refuted: false,
             restarts: 0,
-            next_restart: K[0] as u64,
+            next_restart: RESTART_INTERVAL.0,
             longest_trail: 0,
         };
         search.refuted = search.propagate_root().is_err();
@@ -207,7 +195,12 @@ impl<'a> Search<'a> {
 
     /// In a solution, the node's first tuple that fits.
     pub fn chosen_tuple(&self, node: NodeId) -> usize {
-        members(&self.live_tuples(node)).next().expect("a solved node has a tuple")
+        self.tuple_from(node, 0).expect("a solved node has a tuple")
+    }
+
+    /// The node's first tuple that fits and is numbered `first` or higher.
+    pub fn tuple_from(&self, node: NodeId, first: usize) -> Option<usize> {
+        self.network.tuple_from(node, first)
     }
 
     fn holds(&self, literal: Literal) -> bool {
@@ -247,7 +240,7 @@ impl<'a> Search<'a> {
         };
         self.narrow(clause[0], reason);
         self.analysis.clause = clause;
-        self.order.decay(K[2] as f32);
+        self.order.decay();
     }
 
     /// Returns to the root to thin out the clauses. This is rare, because a tiling grows best in
@@ -255,7 +248,8 @@ impl<'a> Search<'a> {
     #[cold]
     fn restart(&mut self) {
         self.restarts += 1;
-        self.next_restart = self.effort.conflicts + K[0] as u64 + K[1] as u64 * self.restarts.isqrt();
+        self.next_restart =
+            self.effort.conflicts + RESTART_INTERVAL.0 + RESTART_INTERVAL.1 * self.restarts.isqrt();
         self.backtrack(0);
         self.reduce_clauses();
         self.take_lessons();

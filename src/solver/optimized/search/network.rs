@@ -78,7 +78,36 @@ impl<'a> Network<'a> {
         self.scopes[node as usize * self.quads..][..self.quads].as_flattened()
     }
 
-    pub fn allows(&self, node: NodeId, tuple: usize) -> bool {
-        self.allowed[self.nodes[node as usize].allowed as usize + tuple / 64] >> (tuple % 64) & 1 == 1
+    /// [`Table::support`] with the node's table and allowed tuples.
+    #[inline(always)]
+    pub fn support(&self, node: NodeId, domains: &mut [Quad<Values>]) -> bool {
+        let Node { table, allowed, .. } = self.nodes[node as usize];
+        self.tables[table as usize].support(&self.allowed[allowed as usize..], domains)
+    }
+
+    #[inline(always)]
+    pub fn domains_of(&self, [a, b, c, d]: Quad<Var>) -> Quad<Values> {
+        [
+            self.domains[a as usize],
+            self.domains[b as usize],
+            self.domains[c as usize],
+            self.domains[d as usize],
+        ]
+    }
+
+    /// Calls `work` with the domains of a node's variables.
+    #[inline(always)]
+    pub fn with_domains<T>(&self, node: NodeId, work: impl FnOnce(&mut [Quad<Values>]) -> T) -> T {
+        if self.quads == 1 {
+            return work(&mut [self.domains_of(self.scopes[node as usize])]);
+        }
+        let scope = &self.scopes[node as usize * self.quads..][..self.quads];
+        work(&mut scope.iter().map(|&quad| self.domains_of(quad)).collect::<Vec<_>>())
+    }
+
+    /// The node's first tuple, from `first` on, that the domains still allow.
+    pub fn tuple_from(&self, node: NodeId, first: usize) -> Option<usize> {
+        let allowed = &self.allowed[self.nodes[node as usize].allowed as usize..];
+        self.with_domains(node, |domains| self.table(node).tuple_from(first, allowed, domains))
     }
 }

@@ -6,6 +6,8 @@ use super::network::Var;
 use super::table::Values;
 
 const ABSENT: u32 = u32::MAX;
+/// What a conflict counts for beside the next one. A long memory keeps the decisions in one piece.
+const DECAY: f32 = 0.99;
 
 #[derive(Clone, Copy, Debug)]
 struct Score {
@@ -75,9 +77,9 @@ impl Order {
         }
     }
 
-    /// Makes all earlier bumps count for less, by the factor `decay`.
-    pub fn decay(&mut self, decay: f32) {
-        self.increment /= decay;
+    /// Makes all earlier bumps count for less.
+    pub fn decay(&mut self) {
+        self.increment /= DECAY;
         if self.increment > 1e30 {
             self.increment *= 1e-30;
             self.scores.iter_mut().for_each(|score| score.activity *= 1e-30);

@@ -1,7 +1,7 @@
 //! The trail, and propagation of tables and learned clauses to their common fixpoint.
 
 use super::network::{NO_NODE, NodeId, Var};
-use super::table::{Tuples, Values};
+use super::table::{Quad, Values, bits};
 use super::{Literal, Search};
 
 pub const NO_EVENT: u32 = u32::MAX;
@@ -67,9 +67,7 @@ impl Search<'_> {
 
     /// Revises every node once, which is the start that later propagation builds on.
     pub(super) fn propagate_root(&mut self) -> Result<(), Reason> {
-        for node in 0..self.network.nodes.len() as NodeId {
-            self.revise(node)?;
-        }
+        (0..self.network.nodes.len() as NodeId).try_for_each(|node| self.revise(node))?;
         self.propagate()
     }
 
@@ -108,63 +106,41 @@ impl Search<'_> {
     /// Removes the values that no remaining tuple of the node uses.
     #[inline]
     pub fn revise(&mut self, node: NodeId) -> Result<(), Reason> {
-        // Constant sizes let the tuple sets live in registers.
-        match (self.network.table(node).words, self.network.quads) {
-            (1, 1) => self.revise_sized(node, 1, 1),
-            _ => self.revise_wide(node),
-        }
-    }
-
-    #[inline(never)]
-    fn revise_wide(&mut self, node: NodeId) -> Result<(), Reason> {
-        match (self.network.table(node).words, self.network.quads) {
-            (2, 1) => self.revise_sized(node, 2, 1),
-            (3, 1) => self.revise_sized(node, 3, 1),
-            (4, 1) => self.revise_sized(node, 4, 1),
-            (words, quads) => self.revise_sized(node, words, quads),
-        }
-    }
-
-    #[inline(always)]
-    fn revise_sized(&mut self, node: NodeId, words: usize, quads: usize) -> Result<(), Reason> {
-        let table = self.network.table(node);
-        let live = self.live_tuples_sized(node, words, quads);
-        if live[..words].iter().all(|&word| word == 0) {
-            return Err(Reason::Node(node));
-        }
-        for quad in 0..quads {
-            let scope = self.network.scopes[node as usize * quads + quad];
-            let used = table.project(&live, words, quads, quad);
-            let changed =
-                |column: usize| u32::from(self.network.domains[scope[column] as usize] != used[column]);
-            let mut columns = changed(0) | changed(1) << 1 | changed(2) << 2 | changed(3) << 3;
-            while columns != 0 {
-                let column = columns.trailing_zeros() as usize % 4;
-                self.narrow(Literal { var: scope[column], values: used[column] }, Reason::Node(node));
-                columns &= columns - 1;
+        if self.network.quads == 1 {
+            let scope = self.network.scopes[node as usize];
+            let before = self.network.domains_of(scope);
+            let mut after = [before];
+            if !self.network.support(node, &mut after) {
+                return Err(Reason::Node(node));
             }
+            self.narrow_quad(node, scope, before, after[0]);
+        } else {
+            self.revise_wide(node)?;
         }
         self.network.nodes[node as usize].revised_at = self.clock_offset + self.trail.len() as u64;
         Ok(())
     }
 
-    /// The tuples of a node that the domains still allow.
-    pub fn live_tuples(&self, node: NodeId) -> Tuples {
-        self.live_tuples_sized(node, self.network.table(node).words, self.network.quads)
+    #[inline(never)]
+    fn revise_wide(&mut self, node: NodeId) -> Result<(), Reason> {
+        let mut after = self.network.with_domains(node, |domains| domains.to_vec());
+        if !self.network.support(node, &mut after) {
+            return Err(Reason::Node(node));
+        }
+        for (quad, after) in after.into_iter().enumerate() {
+            let scope = self.network.scopes[node as usize * self.network.quads + quad];
+            self.narrow_quad(node, scope, self.network.domains_of(scope), after);
+        }
+        Ok(())
     }
 
     #[inline(always)]
-    fn live_tuples_sized(&self, node: NodeId, words: usize, quads: usize) -> Tuples {
-        let network = &self.network;
-        let mut live = Tuples::default();
-        live[..words]
-            .copy_from_slice(&network.allowed[network.nodes[node as usize].allowed as usize..][..words]);
-        for quad in 0..quads {
-            let domains =
-                network.scopes[node as usize * quads + quad].map(|var| network.domains[var as usize]);
-            network.table(node).restrict(&mut live, words, quad, domains);
+    fn narrow_quad(&mut self, node: NodeId, scope: Quad<Var>, before: Quad<Values>, after: Quad<Values>) {
+        let changed =
+            (0..4).fold(0, |changed, column| changed | u64::from(before[column] != after[column]) << column);
+        for column in bits(changed).map(|column| column % 4) {
+            self.narrow(Literal { var: scope[column], values: after[column] }, Reason::Node(node));
         }
-        live
     }
 
     /// Every event of a variable that is on the trail, latest first, with its position.

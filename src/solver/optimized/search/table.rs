@@ -3,17 +3,36 @@
 //! Both directions are tabulated a byte at a time: from a set of values to the tuples that use
 //! them, and from a set of tuples to the values that they use.
 
-use crate::wang::MAX_TILES;
-
 /// A set of a variable's values, one bit each.
 pub type Values = u32;
 /// One thing for each of four columns. A table has a whole number of these.
 pub type Quad<T> = [T; 4];
 
 pub const MAX_VALUES: usize = Values::BITS as usize;
-const MAX_WORDS: usize = MAX_TILES / 64;
-/// A set of tuples, one bit each. Only the table's first [`Table::words`] words are in use.
-pub type Tuples = [u64; MAX_WORDS];
+
+/// The words of a set of `tuples` tuples, one bit each.
+pub fn words_for(tuples: usize) -> usize {
+    match tuples.div_ceil(64) {
+        words @ ..=4 => words.max(1),
+        words => words.next_power_of_two(),
+    }
+}
+
+/// Evaluates `$body` with `WORDS` a constant, which keeps sets of tuples in registers.
+macro_rules! with_constant_words {
+    ($words:expr, $body:expr) => {
+        with_constant_words!($words, $body, 1 2 3 4 8 16)
+    };
+    ($words:expr, $body:expr, $($size:literal)*) => {
+        match $words {
+            $($size => {
+                const WORDS: usize = $size;
+                $body
+            })*
+            _ => unreachable!("a table has no more tuples than a set has tiles"),
+        }
+    };
+}
 
 /// The positions of the set bits, lowest first.
 pub fn bits(mut word: u64) -> impl Iterator<Item = usize> + Clone {
@@ -33,6 +52,7 @@ pub fn members(words: &[u64]) -> impl Iterator<Item = usize> + Clone {
 #[derive(Debug)]
 pub struct Table {
     pub quads: usize,
+    /// The words of a set of its tuples.
     pub words: usize,
     /// The values of each tuple, `quads` entries a tuple.
     tuples: Vec<Quad<u8>>,
@@ -49,7 +69,7 @@ impl Table {
     pub fn new(sizes: &[Quad<u8>], tuples: Vec<Quad<u8>>) -> Self {
         let quads = sizes.len();
         let count = tuples.len() / quads;
-        let words = count.div_ceil(64).max(1);
+        let words = words_for(count);
 
         let mut rows = 0;
         let mut start_column = |size: u8| {
@@ -83,54 +103,76 @@ impl Table {
         self.tuples[tuple * self.quads..][..self.quads].as_flattened()
     }
 
-    /// The tuples that have `value` in `column`.
-    pub fn holding(&self, column: usize, value: usize) -> &[u64] {
-        let row = self.column_starts.as_flattened()[column] as usize + row_of(value);
-        &self.holders[row * self.words..][..self.words]
+    /// The first tuple of `allowed`, from `first` on, whose values are all in `domains`.
+    pub fn tuple_from(&self, first: usize, allowed: &[u64], domains: &[Quad<Values>]) -> Option<usize> {
+        with_constant_words!(
+            self.words,
+            members(&self.live::<WORDS>(allowed, domains)).find(|&tuple| tuple >= first)
+        )
     }
 
-    /// Removes from `live` the tuples that use a value outside `domains` in one quad of columns.
-    ///
-    /// `words` repeats the table's own, so that a caller can make it a constant.
+    /// Narrows `domains` to the values of the tuples of `allowed` that fit them. False if none does.
     #[inline(always)]
-    pub fn restrict(&self, live: &mut Tuples, words: usize, quad: usize, domains: Quad<Values>) {
-        for (start, mut domain) in self.column_starts[quad].into_iter().zip(domains) {
-            let mut supported: Tuples = [0; MAX_WORDS];
-            let mut row = start as usize;
-            loop {
-                let holders = &self.holders[(row + (domain & 0xff) as usize) * words..][..words];
-                (0..words).for_each(|word| supported[word] |= holders[word]);
-                (row, domain) = (row + 256, domain >> 8);
-                if domain == 0 {
-                    break;
-                }
-            }
-            (0..words).for_each(|word| live[word] &= supported[word]);
+    pub fn support(&self, allowed: &[u64], domains: &mut [Quad<Values>]) -> bool {
+        match domains {
+            [_] if self.words == 1 => self.project(&self.live::<1>(allowed, domains), domains),
+            _ => self.support_wide(allowed, domains),
         }
     }
 
-    /// The values that the `live` tuples use in one quad of columns.
+    #[inline(never)]
+    fn support_wide(&self, allowed: &[u64], domains: &mut [Quad<Values>]) -> bool {
+        with_constant_words!(self.words, self.project(&self.live::<WORDS>(allowed, domains), domains))
+    }
+
     #[inline(always)]
-    pub fn project(&self, live: &Tuples, words: usize, quads: usize, quad: usize) -> Quad<Values> {
-        let mut used = [0; 4];
-        let mut add_byte = |byte: usize| {
-            let row = 256 * byte + (live[byte / 8] >> (byte % 8 * 8) & 0xff) as usize;
-            let values = self.projections[row * quads + quad];
-            used = std::array::from_fn(|column| used[column] | values[column]);
-        };
-        if words == 1 {
-            // A fixed trip count is predicted better than skipping the empty bytes.
-            (0..self.tuples.len().div_ceil(8 * quads).min(8)).for_each(add_byte);
-        } else {
-            for (index, mut word) in live[..words].iter().copied().enumerate() {
-                while word != 0 {
-                    let byte = word.trailing_zeros() as usize / 8;
-                    add_byte(8 * index + byte);
-                    word &= !(0xff << (8 * byte));
+    fn live<const WORDS: usize>(&self, allowed: &[u64], domains: &[Quad<Values>]) -> [u64; WORDS] {
+        let mut live = *allowed.first_chunk::<WORDS>().expect("a set has the table's words");
+        let (rows, _) = self.holders.as_chunks::<WORDS>();
+        for (quad, domains) in domains.iter().enumerate() {
+            for (&start, &domain) in self.column_starts[quad].iter().zip(domains) {
+                let mut holders = rows[(start + (domain & 0xff)) as usize];
+                let (mut start, mut rest) = (start, domain >> 8);
+                while rest != 0 {
+                    start += 256;
+                    let more = &rows[(start + (rest & 0xff)) as usize];
+                    (0..WORDS).for_each(|word| holders[word] |= more[word]);
+                    rest >>= 8;
                 }
+                (0..WORDS).for_each(|word| live[word] &= holders[word]);
             }
         }
-        used
+        live
+    }
+
+    #[inline(always)]
+    fn project(&self, live: &[u64], domains: &mut [Quad<Values>]) -> bool {
+        let quads = domains.len();
+        for (quad, domains) in domains.iter_mut().enumerate() {
+            let mut used = [0; 4];
+            let mut add = |byte: usize, subset: u64| {
+                let values = &self.projections[(256 * byte + (subset & 0xff) as usize) * quads + quad];
+                (0..4).for_each(|column| used[column] |= values[column]);
+            };
+            match *live {
+                // Few tuples are looked up without a branch that depends on which are live.
+                [word] if self.tuples.len() < 8 * quads => add(0, word),
+                [word] if self.tuples.len() <= 16 * quads => {
+                    (0..2).for_each(|byte| add(byte, word >> (8 * byte)))
+                }
+                _ => {
+                    for (index, mut word) in live.iter().copied().enumerate() {
+                        while word != 0 {
+                            let byte = word.trailing_zeros() as usize / 8;
+                            add(8 * index + byte, word >> (8 * byte));
+                            word &= !(0xff << (8 * byte));
+                        }
+                    }
+                }
+            }
+            *domains = used;
+        }
+        live.iter().any(|&word| word != 0)
     }
 }
 

@@ -2,8 +2,8 @@
 //! situations, so each is worked out from the tile set once, when it is first met.
 
 use super::Stop;
-use super::memo::{Memo, pack};
 use super::lists::{EMPTY, ListId, Lists};
+use super::memo::{Memo, pack};
 use super::rules::{Condition, Rule, Rules};
 use super::wires::{NO_WIRING, WiringId, Wirings};
 use crate::solver::optimized::search::{MAX_VALUES, Quad, members};
@@ -141,8 +141,7 @@ impl<'a> Kinds<'a> {
 
     /// The cell, given what it is offered and what its higher neighbour accepted.
     #[inline(always)]
-    pub fn outcome(
-        &mut self, situation: Situation) -> Result<Outcome, Stop> {
+    pub fn outcome(&mut self, situation: Situation) -> Result<Outcome, Stop> {
         let packed = match self.outcomes.get(situation.0) {
             Some(packed) => packed,
             None => self.find_outcome(situation)?,
@@ -177,8 +176,7 @@ impl<'a> Kinds<'a> {
     }
 
     #[cold]
-    fn find_outcome(
-        &mut self, situation: Situation) -> Result<u64, Stop> {
+    fn find_outcome(&mut self, situation: Situation) -> Result<u64, Stop> {
         let mut kind = EMPTY;
         if !self.has(situation, Condition::Hole) {
             let tiles = self.fitting(situation)?;

@@ -3,9 +3,9 @@
 //! the entries' variables move on to the exits, and the search never sees the cells.
 
 use super::Stop;
-use super::memo::{Memo, pack};
 use super::kinds::{Colors, ENTRY, EXIT, HIGHER, Kind, KindId, LOWER};
 use super::lists::{ListId, Lists, MAX_LISTS};
+use super::memo::{Memo, pack};
 use crate::solver::optimized::search::Quad;
 use crate::wang::{Color, TileId};
 
