@@ -2,8 +2,9 @@
 //!
 //! A region that its boundary mostly settles is swept line by line, and only what does not contract
 //! is searched. Any other region is searched as a grid, in turn with folded copies of it. Either
-//! way the search is the same, and learns from its conflicts.
+//! way the search is the same, and learns from its conflicts. A tiny region first gets a direct try.
 
+mod first_try;
 mod folds;
 mod grid;
 mod search;
@@ -66,8 +67,8 @@ impl<'a> Solver<'a> {
     /// Decides whether the tiles cover `region`, or gives up at `deadline`.
     pub fn solve_until(&self, region: &Region, deadline: Deadline) -> Solution {
         let (options, mut effort) = (Options::new(1, deadline), Effort::default());
-        let swept = sweep::solve(&self.table.index, region, options, &mut effort);
-        solution(swept.unwrap_or_else(|| search_grid(&self.table, region, options, &mut effort)), effort)
+        let settled = settle(&self.table.index, region, options, &mut effort);
+        solution(settled.unwrap_or_else(|| search_grid(&self.table, region, options, &mut effort)), effort)
     }
 
     /// Lists the tilings of `region`, in no particular order.
@@ -82,6 +83,7 @@ impl<'a> Solver<'a> {
 pub(super) struct Options {
     threads: usize,
     deadline: Deadline,
+    first_try: bool,
     always_sweep: bool,
     least_cells_per_strip: usize,
     /// The search's work per node before other threads join it, and before cylinders take turns.
@@ -94,6 +96,7 @@ impl Options {
         Self {
             threads,
             deadline,
+            first_try: true,
             always_sweep: false,
             least_cells_per_strip: 1 << 20,
             work_alone_per_node: 20,
@@ -104,11 +107,17 @@ impl Options {
 
 pub(super) fn solve_with(tiles: &TileSet, region: &Region, options: Options) -> Solution {
     let (index, mut effort) = (TileIndex::new(tiles), Effort::default());
-    let swept = sweep::solve(&index, region, options, &mut effort);
+    let settled = settle(&index, region, options, &mut effort);
     solution(
-        swept.unwrap_or_else(|| search_grid(&TileTable::new(index), region, options, &mut effort)),
+        settled.unwrap_or_else(|| search_grid(&TileTable::new(index), region, options, &mut effort)),
         effort,
     )
+}
+
+/// The answer, if a technique that needs no grid finds it.
+fn settle(index: &TileIndex<'_>, region: &Region, options: Options, effort: &mut Effort) -> Option<Answer> {
+    let tried = options.first_try.then(|| first_try::solve(index, region, effort)).flatten();
+    tried.or_else(|| sweep::solve(index, region, options, effort))
 }
 
 fn solution(answer: Answer, effort: Effort) -> Solution {

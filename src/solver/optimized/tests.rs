@@ -15,6 +15,7 @@ use crate::wang::{Answer, Deadline, Problem, Region, Side, TileId, TileSet, buil
 fn check(problem: &Problem, expected: bool, seed: u64) {
     let Problem { tiles, region } = problem;
     let eager = |threads, always_sweep| Options {
+        first_try: false,
         always_sweep,
         least_cells_per_strip: 1,
         work_alone_per_node: 0,

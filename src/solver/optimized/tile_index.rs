@@ -29,17 +29,20 @@ impl<'a> TileIndex<'a> {
 
     /// The tiles that have `color` on `side`.
     pub fn showing(&self, side: Side, color: Color) -> &[u64] {
-        let color = usize::from(color).min(self.tiles.color_count());
-        &self.showing[(4 * color + side as usize) * self.words..][..self.words]
+        &self.showing[self.row(side, color)..][..self.words]
     }
 
-    /// The tiles that have any of `colors` on `side`.
-    pub fn showing_any(&self, side: Side, colors: &[Color]) -> TileBits {
-        let mut union = TileBits::default();
-        for &color in colors {
-            union.iter_mut().zip(self.showing(side, color)).for_each(|(union, tiles)| *union |= tiles);
+    /// Removes from `tiles` those that have none of `colors` on `side`.
+    #[inline]
+    pub fn keep_showing(&self, tiles: &mut TileBits, side: Side, colors: &[Color]) {
+        for (word, tiles) in tiles[..self.words].iter_mut().enumerate() {
+            *tiles &=
+                colors.iter().fold(0, |union, &color| union | self.showing[self.row(side, color) + word]);
         }
-        union
+    }
+
+    fn row(&self, side: Side, color: Color) -> usize {
+        (4 * usize::from(color).min(self.tiles.color_count()) + side as usize) * self.words
     }
 
     /// The listed tiles, less numbers that are not in the set.

@@ -79,11 +79,17 @@ pub struct Outcome {
     pub exit: Colors,
 }
 
+struct Fit {
+    tiles: TileBits,
+    exit_is_open: bool,
+}
+
 #[derive(Debug)]
 pub struct Kinds<'a> {
     index: &'a TileIndex<'a>,
     rules: &'a Rules,
     sides: Quad<Side>,
+    all_tiles: TileBits,
     /// The tiles whose exit colour some tile has on its entry side.
     continuable: TileBits,
     pub colors: Lists,
@@ -108,6 +114,7 @@ impl<'a> Kinds<'a> {
             index,
             rules,
             sides: [first.transposed(), last.transposed(), entry, exit],
+            all_tiles: index.set_of(0..index.tiles.len() as TileId),
             continuable: index.set_of((0..index.tiles.len() as TileId).filter(continues)),
             colors: Lists::new(),
             descriptions: Lists::new(),
@@ -115,9 +122,9 @@ impl<'a> Kinds<'a> {
             kinds: vec![Kind { colors: [FREE; 4], sizes: [1; 4], tiles: vec![(NO_TILE, [0; 4])] }],
             total_tiles: 0,
             wirings: Wirings::default(),
-            offers: Memo::default(),
-            outcomes: Memo::default(),
-            scratch: Vec::new(),
+            offers: Memo::with_capacity(64),
+            outcomes: Memo::with_capacity(64),
+            scratch: Vec::with_capacity(32),
         }
     }
 
@@ -157,20 +164,18 @@ impl<'a> Kinds<'a> {
 
     /// What may enter a cell from the one before it, of which only the rule is known.
     pub fn any_entry(&mut self, previous: Situation) -> Result<Colors, Stop> {
-        if self.has(previous, Condition::Hole) || self.has(previous, Condition::Open(self.sides[EXIT])) {
-            return Ok(FREE);
+        match self.fitting(previous)? {
+            Some(Fit { tiles, exit_is_open: false }) => self.colors_on(&tiles, EXIT),
+            _ => Ok(FREE),
         }
-        let tiles = self.fitting(previous)?;
-        self.colors_on(&tiles, EXIT)
     }
 
     #[cold]
     fn find_offer(&mut self, situation: Situation) -> Result<Colors, Stop> {
-        let mut higher = FREE;
-        if !self.has(situation, Condition::Hole) {
-            let tiles = self.fitting(situation)?;
-            higher = self.colors_on(&tiles, HIGHER)?;
-        }
+        let higher = match self.fitting(situation)? {
+            Some(Fit { tiles, .. }) => self.colors_on(&tiles, HIGHER)?,
+            None => FREE,
+        };
         self.offers.insert(situation.0, higher.into());
         Ok(higher)
     }
@@ -178,10 +183,8 @@ impl<'a> Kinds<'a> {
     #[cold]
     fn find_outcome(&mut self, situation: Situation) -> Result<u64, Stop> {
         let mut kind = EMPTY;
-        if !self.has(situation, Condition::Hole) {
-            let tiles = self.fitting(situation)?;
+        if let Some(Fit { tiles, exit_is_open }) = self.fitting(situation)? {
             let [lower, higher, entry] = [LOWER, HIGHER, ENTRY].map(|side| situation.colors(side));
-            let exit_is_open = self.has(situation, Condition::Open(self.sides[EXIT]));
             let lower = if lower == FREE { FREE } else { self.colors_on(&tiles, LOWER)? };
             let exit = if exit_is_open { FREE } else { self.colors_on(&tiles, EXIT)? };
             kind = self.kind_of(&tiles, [lower, higher, entry, exit])?;
@@ -194,29 +197,34 @@ impl<'a> Kinds<'a> {
         Ok(packed)
     }
 
-    fn has(&self, situation: Situation, condition: Condition) -> bool {
-        self.rules.conditions(situation.rule()).any(|other| other == condition)
-    }
-
-    /// The tiles that obey the rule and fit the colours.
-    fn fitting(&self, situation: Situation) -> Result<TileBits, Stop> {
+    /// The tiles that obey the rule and fit the colours, unless the position is a hole.
+    fn fitting(&self, situation: Situation) -> Result<Option<Fit>, Stop> {
         let index = self.index;
-        let exit_is_open = self.has(situation, Condition::Open(self.sides[EXIT]));
-        let mut tiles =
-            if exit_is_open { index.set_of(0..index.tiles.len() as TileId) } else { self.continuable };
-        let mut keep = |kept: &[u64]| tiles.iter_mut().zip(kept).for_each(|(word, kept)| *word &= kept);
+        let mut fit = Fit { tiles: [u64::MAX; _], exit_is_open: false };
+        let keep = |tiles: &mut TileBits, kept: &TileBits| {
+            (0..index.words).for_each(|word| tiles[word] &= kept[word])
+        };
         for condition in self.rules.conditions(situation.rule()) {
             match condition {
-                Condition::Colored(side, color) => keep(index.showing(side, color)),
-                Condition::Pinned(list) => keep(&index.set_of(self.rules.pinned_tiles(list).iter().copied())),
-                Condition::Hole | Condition::Open(_) => {}
+                Condition::Hole => return Ok(None),
+                Condition::Open(side) => fit.exit_is_open |= side == self.sides[EXIT],
+                Condition::Colored(side, color) => index.keep_showing(&mut fit.tiles, side, &[color]),
+                Condition::Pinned(list) => {
+                    keep(&mut fit.tiles, &index.set_of(self.rules.pinned_tiles(list).iter().copied()));
+                }
             }
         }
-        let around = [LOWER, HIGHER, ENTRY].map(|side| situation.colors(side));
-        for (side, colors) in self.sides.into_iter().zip(around).filter(|&(_, colors)| colors != FREE) {
-            keep(&index.showing_any(side, self.colors.get(colors)));
+        keep(&mut fit.tiles, if fit.exit_is_open { &self.all_tiles } else { &self.continuable });
+        for side in [LOWER, HIGHER, ENTRY] {
+            if situation.colors(side) != FREE {
+                index.keep_showing(&mut fit.tiles, self.sides[side], self.colors.get(situation.colors(side)));
+            }
         }
-        if tiles.iter().all(|&word| word == 0) { Err(Stop::Refuted) } else { Ok(tiles) }
+        if fit.tiles[..index.words].iter().all(|&word| word == 0) {
+            Err(Stop::Refuted)
+        } else {
+            Ok(Some(fit))
+        }
     }
 
     /// The colours that `tiles` have on one side, in rising order.

@@ -25,7 +25,9 @@ pub struct Lists {
 
 impl Lists {
     pub fn new() -> Self {
-        Self { items: Vec::new(), bounds: vec![0, 0], numbers: Memo::default() }
+        let mut bounds = Vec::with_capacity(32);
+        bounds.extend([0, 0]);
+        Self { items: Vec::with_capacity(128), bounds, numbers: Memo::default() }
     }
 
     pub fn get(&self, id: ListId) -> &[u16] {
@@ -39,7 +41,7 @@ impl Lists {
         }
         let mut key = FxBuildHasher.hash_one(list) >> 1;
         while let Some(id) = self.numbers.get(key) {
-            if self.get(id as ListId) == list {
+            if self.get(id as ListId).iter().eq(list) {
                 return Ok(id as ListId);
             }
             key += 1;

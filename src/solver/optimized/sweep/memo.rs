@@ -12,7 +12,7 @@ pub fn pack(parts: [u16; 4]) -> u64 {
 
 #[derive(Debug)]
 pub struct Memo {
-    /// Open addressing with linear probing. The length is a power of two, and half stay free.
+    /// Open addressing with linear probing. The length is a power of two, and a third stay free.
     entries: Vec<(u64, u64)>,
     /// What brings a 64-bit hash down to an index.
     shift: u32,
@@ -21,12 +21,13 @@ pub struct Memo {
 
 impl Default for Memo {
     fn default() -> Self {
-        Self::with_capacity(16)
+        Self::with_capacity(32)
     }
 }
 
 impl Memo {
-    fn with_capacity(capacity: usize) -> Self {
+    /// `capacity` must be a power of two.
+    pub fn with_capacity(capacity: usize) -> Self {
         Self { entries: vec![(NO_KEY, 0); capacity], shift: u64::BITS - capacity.ilog2(), len: 0 }
     }
 
@@ -51,7 +52,7 @@ impl Memo {
     #[inline(never)]
     pub fn insert(&mut self, key: u64, value: u64) {
         debug_assert!(key != NO_KEY && self.get(key).is_none());
-        if 2 * self.len >= self.entries.len() {
+        if 3 * self.len >= 2 * self.entries.len() {
             let old = std::mem::replace(self, Self::with_capacity(2 * self.entries.len()));
             old.entries
                 .into_iter()

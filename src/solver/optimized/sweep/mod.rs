@@ -45,6 +45,7 @@ fn is_promising(region: &Region) -> bool {
 }
 
 /// The answer, unless too little of the region contracts.
+#[inline(never)]
 pub fn solve(
     index: &TileIndex<'_>,
     region: &Region,

@@ -120,21 +120,23 @@ impl Wirings {
 
 /// Every way to tile a chain, unless there are too many.
 fn tilings_of(chain: &[&Kind]) -> Option<Vec<ChainTiling>> {
-    let mut tilings = vec![ChainTiling::default()];
+    let mut tilings = Vec::with_capacity(16);
+    tilings.push(ChainTiling::default());
     for (cell, kind) in chain.iter().enumerate() {
-        for start in std::mem::take(&mut tilings) {
-            for &tile in kind
-                .tiles
-                .iter()
-                .filter(|(_, values)| cell == 0 || values[HIGHER] == start[cell - 1].1[LOWER])
-            {
-                tilings.push(start);
-                tilings.last_mut()?[cell] = tile;
+        let shorter = tilings.len();
+        for index in 0..shorter {
+            let mut tiling = tilings[index];
+            for &(tile, values) in &kind.tiles {
+                if cell == 0 || values[HIGHER] == tiling[cell - 1].1[LOWER] {
+                    tiling[cell] = (tile, values);
+                    tilings.push(tiling);
+                }
             }
-            if tilings.len() > MAX_TILINGS {
+            if tilings.len() - shorter > MAX_TILINGS {
                 return None;
             }
         }
+        tilings.drain(..shorter);
     }
     Some(tilings)
 }
