@@ -72,6 +72,13 @@ pub enum Failure {
     /// Its assignment is invalid.
     #[error("the assignment does not satisfy the formula")]
     WrongAssignment,
+    /// The region needs a search of every cell, and has too many.
+    #[error(
+        "the region has to be searched cell by cell, and is past the limit of {} positions for that \
+         (fewer with more than 32 colours on an axis)",
+        solver::optimized::MAX_SEARCHED_CELLS
+    )]
+    TooLargeToSearch,
     /// It refused the input, or broke down.
     #[error("{0}")]
     Broken(String),
@@ -118,10 +125,10 @@ const ROWS: &[Engine] = &[
     Engine {
         name: Engine::DEFAULT,
         about: "the fastest solver on one thread",
-        code: Code::Region(|problem, limits| {
+        code: Code::Region(|problem @ Problem { tiles, region }, Limits { deadline, .. }| {
             verified(
                 problem,
-                solver::optimized::solve(&problem.tiles, &problem.region, limits.deadline).into(),
+                within_search_limit(solver::optimized::solve(tiles, region, deadline), deadline)?,
             )
         }),
         ..DEFAULTS
@@ -136,7 +143,7 @@ const ROWS: &[Engine] = &[
             if let Answer::Sat(tiling) = &solution.answer {
                 wang::verify_in_parallel(tiles, region, tiling, threads)?;
             }
-            Ok(solution.into())
+            within_search_limit(solution, deadline)
         }),
         ..DEFAULTS
     },
@@ -267,6 +274,14 @@ impl From<Solution> for Decision {
 impl From<Answer> for Decision {
     fn from(answer: Answer) -> Self {
         Self { answer, decisions: None, backtracks: None }
+    }
+}
+
+/// The optimized solver gives up before its deadline only on a region that it cannot hold.
+fn within_search_limit(solution: Solution, deadline: Deadline) -> Result<Decision, Failure> {
+    match solution.answer {
+        Answer::Unknown if !deadline.has_passed() => Err(Failure::TooLargeToSearch),
+        _ => Ok(solution.into()),
     }
 }
 

@@ -104,7 +104,8 @@ fn parse_command(text: &str) -> Result<NamedCommand, &'static str> {
     Ok(NamedCommand { name: name.trim().into(), words })
 }
 
-fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
+/// Parses the value of `--timeout-seconds`.
+pub fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
     let timeout = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     timeout.filter(|timeout| !timeout.is_zero()).ok_or("write a number of seconds above 0, such as 30 or 0.5")
 }

@@ -5,7 +5,6 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::Duration;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use wangbench::output::OutputFile;
@@ -76,12 +75,4 @@ pub fn output_path() -> impl TypedValueParser<Value = PathBuf> {
 
 fn path_or(stream: &'static str) -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().map(move |path| if path == *"-" { stream.into() } else { path })
-}
-
-/// Parses the value of `--timeout-seconds`.
-pub fn seconds(text: &str) -> Result<Duration, &'static str> {
-    match text.parse().map(Duration::try_from_secs_f64) {
-        Ok(Ok(limit)) if !limit.is_zero() => Ok(limit),
-        _ => Err("write a number of seconds above 0, such as 30 or 0.5"),
-    }
 }

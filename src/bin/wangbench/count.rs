@@ -9,7 +9,7 @@ use wangbench::input::{Input, InputError};
 use wangbench::reduction::Reduction;
 use wangbench::wang::Deadline;
 
-use crate::common::{Outcome, input_path, note, print, seconds};
+use crate::common::{Outcome, input_path, note, print};
 
 /// Print the exact number of tilings; exit 1 with nothing printed if it stays unknown
 #[derive(clap::Args)]
@@ -21,7 +21,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", value_parser = whole_number, allow_negative_numbers = true)]
     limit: Option<BigUint>,
     /// Give up after this long; may be fractional
-    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", value_parser = wangbench::harness::parse_timeout, allow_negative_numbers = true)]
     timeout_seconds: Option<Duration>,
 }
 

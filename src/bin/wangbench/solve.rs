@@ -12,7 +12,7 @@ use wangbench::input::{Input, InputError};
 use wangbench::output::OutputFile;
 use wangbench::wang::Answer;
 
-use crate::common::{Outcome, input_path, note, output_path, print, seconds};
+use crate::common::{Outcome, input_path, note, output_path, print};
 
 /// Decide a formula or a problem: exit 10 if satisfiable, 20 if not, 0 if unknown
 #[derive(clap::Args)]
@@ -24,7 +24,7 @@ pub struct Arguments {
     #[arg(long, value_name = "E")]
     engine: Option<String>,
     /// Answer UNKNOWN after this long, which may be a fraction
-    #[arg(long, value_name = "S", value_parser = seconds, allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", value_parser = wangbench::harness::parse_timeout, allow_negative_numbers = true)]
     timeout_seconds: Option<Duration>,
     /// Write the verified tiling to this file
     #[arg(long, short, value_name = "TILING", value_parser = output_path())]

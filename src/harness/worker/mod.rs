@@ -84,7 +84,10 @@ fn reply(arguments: Vec<OsString>, run: impl FnOnce(&Request) -> Result<Reply, F
         _ => run(&request),
     };
     print(&result.unwrap_or_else(|failure| {
-        let status = if matches!(failure, Failure::Broken(_)) { Status::Error } else { Status::Wrong };
+        let status = match failure {
+            Failure::WrongTiling(_) | Failure::WrongAssignment => Status::Wrong,
+            Failure::TooLargeToSearch | Failure::Broken(_) => Status::Error,
+        };
         Reply::new(status, Some(failure.to_string()))
     }))
 }

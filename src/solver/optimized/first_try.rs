@@ -3,7 +3,9 @@
 
 use std::collections::VecDeque;
 
-use super::search::{Effort, bits};
+use num_traits::PrimInt;
+
+use super::search::Effort;
 use super::tile_index::TileIndex;
 use crate::wang::tiling::{Cell, Layout, with_cells};
 use crate::wang::{Answer, NO_TILE, Region, Side, TileId, Tiling};
@@ -16,88 +18,104 @@ const FEW_TILES: u32 = 6;
 
 /// The answer, if the region is tiny and hardly needs search.
 pub fn solve(index: &TileIndex<'_>, region: &Region, effort: &mut Effort) -> Option<Answer> {
-    if index.words > 1 || region.positions() > MAX_POSITIONS {
-        return None;
+    match index.tiles.len() {
+        _ if region.positions() > MAX_POSITIONS => None,
+        0..=32 => solve_in::<u32>(index, region, effort),
+        33..=64 => solve_in::<u64>(index, region, effort),
+        65..=128 => solve_in::<u128>(index, region, effort),
+        _ => None,
     }
-    let Some(mut board) = Board::new(index, region) else { return Some(Answer::Unsat) };
+}
+
+#[inline(never)]
+fn solve_in<Tiles: PrimInt>(index: &TileIndex<'_>, region: &Region, effort: &mut Effort) -> Option<Answer> {
+    let Some(mut board) = Board::<Tiles>::new(index, region) else { return Some(Answer::Unsat) };
     if !board.search(effort)? {
         return Some(Answer::Unsat);
     }
     let mut tiling = Tiling::zeroed(region.width(), region.height(), Layout::Rows, index.tiles.len());
+    let rows = board.candidates.chunks(board.stride).skip(1);
     with_cells!(&mut tiling.cells, cells => {
-        for (row, candidates) in cells.chunks_mut(board.stride - 1).zip(board.candidates.chunks(board.stride).skip(1)) {
-            for (cell, &tiles) in row.iter_mut().zip(candidates) {
-                *cell = Cell::from_tile(if tiles == 0 { NO_TILE } else { tiles.trailing_zeros() as TileId });
+        for (cells, candidates) in cells.chunks_mut(board.stride - 1).zip(rows) {
+            for (cell, tiles) in cells.iter_mut().zip(candidates) {
+                *cell = Cell::from_tile(if tiles.is_zero() { NO_TILE } else { tiles.trailing_zeros() as TileId });
             }
         }
     });
     Some(Answer::Sat(tiling))
 }
 
-struct Board {
+/// A set of tiles as one word, which must be wide enough.
+fn in_one_word<Tiles: PrimInt>(words: &[u64]) -> Tiles {
+    let set = u128::from(words[0]) | u128::from(words.get(1).copied().unwrap_or(0)) << 64;
+    Tiles::from(set).expect("the word has a bit for each tile")
+}
+
+/// A set that is not empty, less its first tile.
+fn without_first<Tiles: PrimInt>(tiles: Tiles) -> Tiles {
+    tiles & (tiles - Tiles::one())
+}
+
+struct Board<Tiles> {
     /// For each tile and side, the tiles that may lie there.
-    neighbors: Vec<[u64; 4]>,
+    neighbors: Vec<[Tiles; 4]>,
     /// The tiles left for each position, row by row. Holes have none, and nor has a frame of
     /// positions around the region, so that every cell has four positions beside it.
-    candidates: Vec<u64>,
+    candidates: Vec<Tiles>,
     stride: usize,
     /// Whether a cell has lost tiles since it last told its neighbours. If so, it is in a queue.
     changed: Vec<bool>,
     urgent: Vec<u16>,
     waiting: VecDeque<u16>,
     /// The cells changed since the first choice, with their earlier candidates.
-    trail: Vec<(u16, u64)>,
-    /// Each open choice: a cell, the tile tried there, and the length of the trail before it.
-    choices: Vec<(usize, u64, usize)>,
+    trail: Vec<(u16, Tiles)>,
+    /// Each open choice: a cell, its untried tiles, and the length of the trail before it.
+    choices: Vec<(usize, Tiles, usize)>,
     revisions_left: usize,
 }
 
-impl Board {
+impl<Tiles: PrimInt> Board<Tiles> {
     /// `None` if the region's own conditions leave a cell without a tile.
     fn new(index: &TileIndex<'_>, region: &Region) -> Option<Self> {
         let (stride, rows) = (region.width() as usize + 1, region.height() as usize);
         let at = |x: u32, y: u32| (y as usize + 1) * stride + x as usize;
-        let all_tiles = ((1_u128 << index.tiles.len()) - 1) as u64;
-        let mut candidates = vec![0; stride * (rows + 2)];
-        let mut changed = vec![false; candidates.len()];
+        let all_tiles: Tiles = in_one_word(&index.set_of(0..index.tiles.len() as TileId));
+        let mut changed = vec![false; stride * (rows + 2)];
         for y in 0..region.height() {
             changed[at(0, y)..][..stride - 1].fill(true);
         }
         for run in region.holes() {
             changed[at(run.x, run.y)..][..run.len as usize].fill(false);
         }
-        candidates
-            .iter_mut()
-            .zip(&changed)
-            .for_each(|(tiles, &is_cell)| *tiles = if is_cell { all_tiles } else { 0 });
+        let mut candidates: Vec<Tiles> =
+            changed.iter().map(|&is_cell| if is_cell { all_tiles } else { Tiles::zero() }).collect();
+        let mut restrict = |cell: usize, tiles: Tiles| candidates[cell] = candidates[cell] & tiles;
         for run in region.edges() {
-            let showing = index.showing(run.side, run.color)[0];
-            run.positions().for_each(|(x, y)| candidates[at(x, y)] &= showing);
+            let showing = in_one_word(index.showing(run.side, run.color));
+            run.positions().for_each(|(x, y)| restrict(at(x, y), showing));
         }
         for pin in region.pins() {
-            candidates[at(pin.x, pin.y)] &= index.set_of(pin.tiles.iter().copied())[0];
+            restrict(at(pin.x, pin.y), in_one_word(&index.set_of(pin.tiles.iter().copied())));
         }
         let (mut urgent, mut waiting) = (Vec::with_capacity(128), VecDeque::with_capacity(candidates.len()));
         for (cell, &tiles) in candidates.iter().enumerate().filter(|&(cell, _)| changed[cell]) {
-            match tiles {
-                0 => return None,
-                _ if tiles == all_tiles => waiting.push_back(cell as u16),
-                _ => urgent.push(cell as u16),
+            if tiles.is_zero() {
+                return None;
+            } else if tiles == all_tiles {
+                waiting.push_back(cell as u16);
+            } else {
+                urgent.push(cell as u16);
             }
         }
-        let beside =
-            |tile: &[_; 4]| Side::ALL.map(|side| index.showing(side.opposite(), tile[side as usize])[0]);
-        Some(Self {
-            neighbors: index.tiles.tiles().iter().map(beside).collect(),
-            revisions_left: REVISIONS_PER_POSITION * (candidates.len() + 20),
-            candidates,
-            stride,
-            changed,
-            urgent,
-            waiting,
-            trail: Vec::new(),
-            choices: Vec::new(),
-        })
+        let mut neighbors = vec![[all_tiles; 4]; index.tiles.len()];
+        for (neighbors, colors) in neighbors.iter_mut().zip(index.tiles.tiles()) {
+            for side in Side::ALL {
+                neighbors[side as usize] = in_one_word(index.showing(side.opposite(), colors[side as usize]));
+            }
+        }
+        let revisions_left = REVISIONS_PER_POSITION * (candidates.len() + 20);
+        let (trail, choices) = (Vec::new(), Vec::new());
+        Some(Self { neighbors, candidates, stride, changed, urgent, waiting, trail, choices, revisions_left })
     }
 
     /// Whether there is a tiling, unless it runs out of revisions.
@@ -105,21 +123,20 @@ impl Board {
         loop {
             if self.propagate()? {
                 let Some(cell) = self.next_cell() else { return Some(true) };
-                let tile = 1 << self.candidates[cell].trailing_zeros();
+                let untried = without_first(self.candidates[cell]);
                 effort.decisions += 1;
-                self.choices.push((cell, tile, self.trail.len()));
-                self.narrow(cell, tile);
+                self.choices.push((cell, untried, self.trail.len()));
+                self.narrow(cell, self.candidates[cell] ^ untried);
             } else {
-                let Some((cell, tile, trail_len)) = self.choices.pop() else { return Some(false) };
+                let Some((cell, untried, trail_len)) = self.choices.pop() else { return Some(false) };
                 effort.conflicts += 1;
-                self.urgent
-                    .drain(..)
-                    .chain(self.waiting.drain(..))
-                    .for_each(|cell| self.changed[usize::from(cell)] = false);
+                for cell in self.urgent.drain(..).chain(self.waiting.drain(..)) {
+                    self.changed[usize::from(cell)] = false;
+                }
                 for (cell, tiles) in self.trail.drain(trail_len..).rev() {
                     self.candidates[usize::from(cell)] = tiles;
                 }
-                self.narrow(cell, self.candidates[cell] & !tile);
+                self.narrow(cell, untried);
             }
         }
     }
@@ -127,22 +144,20 @@ impl Board {
     /// An undecided cell with the fewest tiles.
     fn next_cell(&mut self) -> Option<usize> {
         self.revisions_left = self.revisions_left.saturating_sub(self.candidates.len() / 32);
-        let undecided =
-            self.candidates.iter().enumerate().filter(|&(_, &tiles)| tiles & tiles.wrapping_sub(1) != 0);
         let (mut best, mut fewest) = (None, u32::MAX);
-        for (cell, tiles) in undecided {
-            if tiles.count_ones() < fewest {
+        for (cell, &tiles) in self.candidates.iter().enumerate() {
+            if !tiles.is_zero() && !without_first(tiles).is_zero() && tiles.count_ones() < fewest {
                 (best, fewest) = (Some(cell), tiles.count_ones());
-            }
-            if fewest == 2 {
-                break;
+                if fewest == 2 {
+                    break;
+                }
             }
         }
         best
     }
 
     #[inline(always)]
-    fn narrow(&mut self, cell: usize, tiles: u64) {
+    fn narrow(&mut self, cell: usize, tiles: Tiles) {
         let before = std::mem::replace(&mut self.candidates[cell], tiles);
         if !self.choices.is_empty() {
             self.trail.push((cell as u16, before));
@@ -162,10 +177,11 @@ impl Board {
                 continue;
             }
             self.revisions_left = self.revisions_left.checked_sub(1)?;
-            let mut allowed = [0; 4];
-            for tile in bits(self.candidates[cell]) {
-                let neighbors = &self.neighbors[tile];
-                (0..4).for_each(|side| allowed[side] |= neighbors[side]);
+            let (mut tiles, mut allowed) = (self.candidates[cell], [Tiles::zero(); 4]);
+            while !tiles.is_zero() {
+                let neighbors = &self.neighbors[tiles.trailing_zeros() as usize];
+                (0..4).for_each(|side| allowed[side] = allowed[side] | neighbors[side]);
+                tiles = without_first(tiles);
             }
             let consistent = self.keep(cell - self.stride, allowed[0])
                 && self.keep(cell + 1, allowed[1])
@@ -180,13 +196,13 @@ impl Board {
 
     /// Keeps the `allowed` tiles of a position. False if it is a cell and has none of them.
     #[inline(always)]
-    fn keep(&mut self, position: usize, allowed: u64) -> bool {
-        let tiles = self.candidates[position];
-        if tiles & !allowed != 0 {
-            if tiles & allowed == 0 {
+    fn keep(&mut self, position: usize, allowed: Tiles) -> bool {
+        let (tiles, kept) = (self.candidates[position], self.candidates[position] & allowed);
+        if kept != tiles {
+            if kept.is_zero() {
                 return false;
             }
-            self.narrow(position, tiles & allowed);
+            self.narrow(position, kept);
         }
         true
     }

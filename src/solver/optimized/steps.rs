@@ -19,6 +19,7 @@ fn time(step: impl FnOnce()) -> Duration {
 pub fn revise_cells(Problem { tiles, region }: &Problem, count: u64) -> Duration {
     let solver = Solver::new(tiles);
     let (_, mut search) = Grid::new(&solver.table, region, Periods::none(region));
+    assert!(search.propagate_fully());
     let nodes = (0..search.node_count() as NodeId).cycle().take(count as usize);
     time(|| nodes.for_each(|node| assert!(black_box(&mut search).revise(node).is_ok())))
 }
@@ -26,7 +27,9 @@ pub fn revise_cells(Problem { tiles, region }: &Problem, count: u64) -> Duration
 /// Builds the grid of a region and propagates its root.
 pub fn propagate_roots(Problem { tiles, region }: &Problem, count: u64) -> Duration {
     let solver = Solver::new(tiles);
-    time(|| (0..count).for_each(|_| drop(black_box(Grid::new(&solver.table, region, Periods::none(region))))))
+    let propagate_root =
+        |_| assert!(Grid::new(&solver.table, region, Periods::none(region)).1.propagate_fully());
+    time(|| (0..count).for_each(propagate_root))
 }
 
 /// Takes back all the decisions of a solved grid.

@@ -11,6 +11,7 @@ mod share;
 mod table;
 
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use analyze::Analysis;
 use clauses::Clauses;
@@ -74,6 +75,8 @@ pub struct Search<'a> {
     vars: Vec<Variable>,
     trail: Vec<Event>,
     levels: Vec<Level>,
+    /// The nodes that have yet to be revised for the first time.
+    unrevised: Range<NodeId>,
     /// The events before this one have been propagated.
     propagated: usize,
     /// Added to a trail position, this gives a time that never repeats.
@@ -94,7 +97,7 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// Propagates the root. `sequence` lists all nodes, in the order in which to decide them.
+    /// `sequence` lists all nodes, in the order in which to decide them.
     pub fn new(network: Network<'a>, sequence: impl IntoIterator<Item = NodeId>) -> Self {
         let unlinked = |&root_domain: &Values| Variable {
             nodes: [NO_NODE; 2],
@@ -117,8 +120,9 @@ impl<'a> Search<'a> {
                 }
             }
         }
-        let mut search = Self {
-            effort: Effort { work: network.scopes.len() as u64, ..Effort::default() },
+        Self {
+            effort: Effort::default(),
+            unrevised: 0..network.nodes.len() as NodeId,
             trail: Vec::with_capacity(vars.len()),
             network,
             vars,
@@ -135,16 +139,14 @@ impl<'a> Search<'a> {
             restarts: 0,
             next_restart: RESTART_INTERVAL.0,
             longest_trail: 0,
-        };
-        search.refuted = search.propagate_root().is_err();
-        search
+        }
     }
 
     /// Searches for about `budget` more work. Returns whether there is a solution, if it finds out.
     pub fn run(&mut self, budget: u64) -> Option<bool> {
         let limit = self.effort.work.saturating_add(budget);
         while !self.refuted {
-            if let Err(conflict) = self.propagate() {
+            if let Err(conflict) = self.propagate(limit) {
                 self.learn(conflict);
             } else if self.effort.work >= limit {
                 return None;
@@ -167,6 +169,12 @@ impl<'a> Search<'a> {
             }
         }
         Some(false)
+    }
+
+    /// Propagates without deciding anything. False on a conflict.
+    #[cfg(feature = "micro")]
+    pub fn propagate_fully(&mut self) -> bool {
+        self.propagate(u64::MAX).is_ok()
     }
 
     /// Starts from the root again, preferring values that depend on `seed`.

@@ -65,14 +65,19 @@ impl Search<'_> {
         }
     }
 
-    /// Revises every node once, which is the start that later propagation builds on.
-    pub(super) fn propagate_root(&mut self) -> Result<(), Reason> {
-        (0..self.network.nodes.len() as NodeId).try_for_each(|node| self.revise(node))?;
-        self.propagate()
-    }
-
-    pub(super) fn propagate(&mut self) -> Result<(), Reason> {
+    /// Propagates to the fixpoint, or until the work reaches `limit`.
+    pub(super) fn propagate(&mut self, limit: u64) -> Result<(), Reason> {
+        while let Some(node) = self.unrevised.next() {
+            self.revise(node)?;
+            self.effort.work += 1;
+            if self.effort.work >= limit {
+                return Ok(());
+            }
+        }
         while let Some(&event) = self.trail.get(self.propagated) {
+            if self.effort.work >= limit {
+                return Ok(());
+            }
             self.propagated += 1;
             self.effort.work += 1;
             let time = self.clock_offset + self.propagated as u64;
