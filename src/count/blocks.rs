@@ -44,7 +44,7 @@ impl Blocks {
             }
             let window = [x..width.min(x + self.size), y..height.min(y + self.size)];
             let grid = candidates.grid(window, Some(&self.tiling), deadline)?;
-            let mut race = Race::new(grid, candidates.tiles.color_count(), MAX_BYTES_PER_BLOCK);
+            let mut race = Race::new(candidates.tiles, grid, MAX_BYTES_PER_BLOCK);
             self.product *= race.run(candidates, deadline)?.unwrap_or(BigUint::ONE);
             self.blocks_done += 1;
             if self.product > *bound {

@@ -1,14 +1,15 @@
 //! The states of a sweep at one moment: each is a row of edge colours, with the number of ways to
 //! tile everything behind it. Both are packed into flat arrays, since there may be millions.
 
-use std::hash::BuildHasher;
+use std::hash::Hasher;
 
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 use num_bigint::BigUint;
 use num_integer::Integer;
-use rustc_hash::FxBuildHasher;
+use rustc_hash::FxHasher;
 
+use super::moves::{CLEAR, Outlook};
 use crate::wang::{Color, MAX_TILES};
 
 /// A state and a tile determine the state before, so one step multiplies a count by at most
@@ -44,6 +45,7 @@ pub(super) struct Layer {
     state_words: usize,
     count_words: usize,
     states: Vec<u64>,
+    outlooks: Vec<Outlook>,
     /// Little-endian numbers.
     counts: Vec<u64>,
 }
@@ -51,11 +53,12 @@ pub(super) struct Layer {
 impl Layer {
     /// One state, with colour 0 in every slot up to `last`, that is reached in one way.
     pub(super) fn initial(last: Slot) -> Self {
-        Self { state_words: last.word + 1, count_words: 1, states: vec![0; last.word + 1], counts: vec![1] }
+        let states = vec![0; last.word + 1];
+        Self { state_words: states.len(), count_words: 1, states, outlooks: vec![CLEAR], counts: vec![1] }
     }
 
     pub(super) fn len(&self) -> usize {
-        self.counts.len() / self.count_words
+        self.outlooks.len()
     }
 
     /// The size of the states alone, which unlike that of the counts depends on the order of the cells.
@@ -64,22 +67,27 @@ impl Layer {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.state_bytes() + size_of_val(&*self.counts)
+        self.state_bytes() + size_of_val(&*self.outlooks) + size_of_val(&*self.counts)
     }
 
-    pub(super) fn iter(&self) -> impl Iterator<Item = (&[u64], &[u64])> {
-        self.states.chunks_exact(self.state_words).zip(self.counts.chunks_exact(self.count_words))
+    pub(super) fn iter(&self) -> impl Iterator<Item = (&[u64], Outlook, &[u64])> {
+        let states = self.states.chunks_exact(self.state_words).zip(&self.outlooks);
+        states.zip(self.counts()).map(|((state, &outlook), count)| (state, outlook, count))
+    }
+
+    fn counts(&self) -> impl Iterator<Item = &[u64]> {
+        self.counts.chunks_exact(self.count_words)
     }
 
     pub(super) fn total(&self) -> BigUint {
         let halves = |&word: &u64| [word as u32, (word >> 32) as u32];
-        self.iter().map(|(_, count)| BigUint::new(count.iter().flat_map(halves).collect())).sum()
+        self.counts().map(|count| BigUint::new(count.iter().flat_map(halves).collect())).sum()
     }
 
     /// Makes sure that the next step cannot overflow. Short counts are divided by their common
     /// factor, which is returned, if they have one; that keeps them short in loose or split regions.
     pub(super) fn make_room(&mut self) -> Option<u64> {
-        let is_roomy = |layer: &Self| layer.iter().all(|(_, count)| count[count.len() - 1] < ROOMY_BELOW);
+        let is_roomy = |layer: &Self| layer.counts().all(|count| count[count.len() - 1] < ROOMY_BELOW);
         if is_roomy(self) {
             return None;
         }
@@ -90,7 +98,7 @@ impl Layer {
         }
         if !is_roomy(self) {
             let mut wider = Vec::with_capacity(self.counts.len() + self.len());
-            for (_, count) in self.iter() {
+            for count in self.counts() {
                 wider.extend_from_slice(count);
                 wider.push(0);
             }
@@ -101,6 +109,7 @@ impl Layer {
 
     pub(super) fn shrink_to_fit(&mut self) {
         self.states.shrink_to_fit();
+        self.outlooks.shrink_to_fit();
         self.counts.shrink_to_fit();
     }
 }
@@ -116,6 +125,7 @@ impl LayerBuilder {
     pub(super) fn start_after(&mut self, previous: &Layer) {
         (self.layer.state_words, self.layer.count_words) = (previous.state_words, previous.count_words);
         self.layer.states.clear();
+        self.layer.outlooks.clear();
         self.layer.counts.clear();
         // Clearing costs as much as the table is large.
         if self.positions.capacity() > 64 * previous.len() + 1024 {
@@ -125,10 +135,10 @@ impl LayerBuilder {
     }
 
     /// Adds `count` × `times` to the ways to reach `state`.
-    pub(super) fn add(&mut self, state: &[u64], count: &[u64], times: u64) {
-        let Layer { states, counts, .. } = &mut self.layer;
+    #[inline]
+    pub(super) fn add(&mut self, state: &[u64], outlook: Outlook, count: &[u64], times: u64) {
+        let Layer { states, outlooks, counts, .. } = &mut self.layer;
         let stored = |&position: &u32| &states[position as usize * state.len()..][..state.len()];
-        let hash = |state: &[u64]| FxBuildHasher.hash_one(state);
         // Comparing word by word is quicker than a call to `memcmp` for the usual one or two words.
         let is_state = |position: &u32| stored(position).iter().eq(state);
         let new_position = self.positions.len() as u32;
@@ -141,6 +151,7 @@ impl LayerBuilder {
             }
             Entry::Vacant(entry) => {
                 entry.insert(new_position);
+                outlooks.push(outlook);
                 states.extend(state.iter().copied());
                 let mut carry = 0;
                 counts.extend(count.iter().map(|&word| {
@@ -151,4 +162,11 @@ impl LayerBuilder {
             }
         }
     }
+}
+
+#[inline]
+fn hash(state: &[u64]) -> u64 {
+    let mut hasher = FxHasher::default();
+    state.iter().for_each(|&word| hasher.write_u64(word));
+    hasher.finish()
 }

@@ -8,6 +8,7 @@ mod blocks;
 mod candidates;
 mod formula;
 mod layer;
+mod moves;
 mod race;
 mod sweep;
 #[cfg(test)]
@@ -156,7 +157,7 @@ impl Counter<'_> {
         let Candidates { tiles, region, .. } = self.candidates;
         if let Sweeps::NotStarted = self.sweeps {
             let grid = self.candidates.grid([0..region.width(), 0..region.height()], None, deadline).ok()?;
-            self.sweeps = Sweeps::Running(Race::new(grid, tiles.color_count(), MAX_STATE_BYTES));
+            self.sweeps = Sweeps::Running(Race::new(tiles, grid, MAX_STATE_BYTES));
         }
         let Sweeps::Running(race) = &mut self.sweeps else { return None };
         let count = race.run(&self.candidates, deadline).ok()?;

@@ -1,7 +1,7 @@
-//! Sweeps in several orders, of which the one that looks cheapest runs.
+//! Sweeps in several directions, of which the one that looks cheapest runs.
 //!
-//! The order decides the number of states. A sweep should start where the constraints are. A thin
-//! first band is full of states that no further line can follow, and a thick one has more edges.
+//! The direction decides the number of states: a sweep should start where the constraints are, and
+//! many tile sets are much tighter along one axis than along the other.
 
 use num_bigint::BigUint;
 
@@ -9,9 +9,8 @@ use super::OutOfTime;
 use super::candidates::{Candidates, Grid};
 use super::layer::LayerBuilder;
 use super::sweep::{Halt, Sweep};
-use crate::wang::{Deadline, Side};
+use crate::wang::{Deadline, Side, TileSet};
 
-const BANDS: [u32; 3] = [1, 4, 12];
 /// No sweep has lines longer than this many times the narrow side.
 const MAX_ASPECT: u32 = 4;
 
@@ -23,19 +22,18 @@ pub(super) struct Race {
 
 impl Race {
     /// `max_bytes` bounds the states of all the sweeps together, and again those being made.
-    pub(super) fn new(grid: Grid, color_count: usize, max_bytes: usize) -> Self {
+    pub(super) fn new(tiles: &TileSet, grid: Grid, max_bytes: usize) -> Self {
         let mut sweeps = Vec::new();
         for ahead in Side::ALL {
             let (line_length, lines) = Sweep::extent(&grid, ahead);
             if line_length / MAX_ASPECT <= lines {
-                let bands = BANDS.into_iter().filter(|&band| band == 1 || band < lines.min(line_length));
-                sweeps.extend(bands.map(|band| Sweep::new(&grid, color_count, ahead, band)));
+                sweeps.push(Sweep::new(tiles, &grid, ahead));
             }
         }
         Self { grid, sweeps, max_bytes }
     }
 
-    /// The number of tilings, or `None` if every order needs too much memory. After
+    /// The number of tilings, or `None` if every direction needs too much memory. After
     /// [`OutOfTime`], another call goes on from there.
     pub(super) fn run(
         &mut self,
@@ -62,7 +60,7 @@ impl Race {
             if matches!(outcome, Err(Halt::OutOfTime)) {
                 return Err(OutOfTime);
             }
-            self.sweeps.sort_by(|first, second| second.bands_done().total_cmp(&first.bands_done()));
+            self.sweeps.sort_by(|first, second| second.lines_done().total_cmp(&first.lines_done()));
             while self.sweeps.len() > 1
                 && self.sweeps.iter().map(Sweep::bytes).sum::<usize>() > self.max_bytes
             {

@@ -28,22 +28,22 @@ fn whole_grid(candidates: &mut Candidates) -> Grid {
 
 fn race(tiles: &TileSet, region: &Region, max_bytes: usize) -> Option<BigUint> {
     let mut candidates = Candidates::new(tiles, region);
-    let mut race = Race::new(whole_grid(&mut candidates), tiles.color_count(), max_bytes);
+    let mut race = Race::new(tiles, whole_grid(&mut candidates), max_bytes);
     race.run(&candidates, Deadline::NEVER).unwrap()
 }
 
 #[test]
-fn every_order_matches_brute_force() {
+fn every_direction_matches_brute_force() {
     for (problem, expected) in counted_problems() {
         let mut candidates = Candidates::new(&problem.tiles, &problem.region);
         let grid = whole_grid(&mut candidates);
-        for (ahead, band) in Side::ALL.into_iter().flat_map(|ahead| [1, 2, 3].map(|band| (ahead, band))) {
-            let mut sweep = Sweep::new(&grid, problem.tiles.color_count(), ahead, band);
+        for ahead in Side::ALL {
+            let mut sweep = Sweep::new(&problem.tiles, &grid, ahead);
             let mut next = LayerBuilder::default();
             while sweep.result().is_none() {
                 sweep.step(&candidates, &grid, &mut next, usize::MAX, Deadline::NEVER).unwrap();
             }
-            assert_eq!(sweep.result(), Some(expected.clone()), "{ahead} in bands of {band}: {problem:?}");
+            assert_eq!(sweep.result(), Some(expected.clone()), "{ahead}: {problem:?}");
         }
     }
 }

@@ -7,17 +7,39 @@
 use z3::ast::{Bool, atmost};
 use z3::{Solver, Tactic};
 
-use super::{MAX_SYMBOL, check, in_fresh_context, is_true};
+use super::{MAX_SYMBOL, check, finite_domain_solver, in_fresh_context, is_true};
 use crate::oracle::cnf::template::Rule;
 use crate::oracle::cnf::{Cnf, Literal, TooManyVariables};
 use crate::wang::{Answer, Deadline, Region, TileSet};
+
+/// The `sat` tactic copies its model between hash tables in a way that takes quadratic time. Up to
+/// this many tile variables, that costs less than the tactic saves.
+const MOST_FOR_TACTIC: u64 = 100_000;
+/// Up to this many colours, at-most-one is stated for every pair.
+const MOST_PAIRWISE: usize = 6;
+
+/// The two ways to Z3's SAT core.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Route {
+    /// Rewrites nothing, and propagates at-most-one constraints natively.
+    Tactic,
+    /// Rewrites every term first, and is slow on cardinality constraints.
+    FiniteDomain,
+}
 
 /// Decides a region. A tiling is not verified yet.
 pub fn solve(tiles: &TileSet, region: &Region, deadline: Deadline) -> Result<Answer, TooManyVariables> {
     let cnf = Cnf::new(tiles, region)?;
     TooManyVariables::check(cnf.variables().into(), MAX_SYMBOL, "Z3")?;
-    Ok(in_fresh_context(|| {
-        let mut loader = Loader { solver: Tactic::new("sat").solver(), constants: Vec::new() };
+    let is_small = region.active_cells() * tiles.len() as u64 <= MOST_FOR_TACTIC;
+    Ok(solve_by(if is_small { Route::Tactic } else { Route::FiniteDomain }, &cnf, deadline))
+}
+
+fn solve_by(route: Route, cnf: &Cnf, deadline: Deadline) -> Answer {
+    in_fresh_context(|| {
+        let solver =
+            if route == Route::Tactic { Tactic::new("sat").solver() } else { finite_domain_solver() };
+        let mut loader = Loader { route, solver, constants: Vec::new() };
         for (template, offset) in cnf.placed_templates() {
             if deadline.has_passed() {
                 return Answer::Unknown;
@@ -30,10 +52,11 @@ pub fn solve(tiles: &TileSet, region: &Region, deadline: Deadline) -> Result<Ans
         }
         let answer = check(&loader.solver, deadline);
         answer.map(|model| cnf.decode(|variable| is_true(&model, &loader.constant(variable))))
-    }))
+    })
 }
 
 struct Loader {
+    route: Route,
     solver: Solver,
     /// By variable, made at first use.
     constants: Vec<Option<Bool>>,
@@ -41,14 +64,33 @@ struct Loader {
 
 impl Loader {
     fn assert(&mut self, rule: &Rule, offset: Literal) {
-        let term = match rule {
-            Rule::SomeTile(tiles) => self.any_of(tiles, offset),
+        match rule {
+            Rule::SomeTile(tiles) => {
+                let some_tile = self.any_of(tiles, offset);
+                self.solver.assert(some_tile);
+            }
             Rule::OneColor(showing) => {
                 let colors: Vec<Bool> = showing.iter().map(|sides| self.color(sides, offset)).collect();
-                atmost(&colors, 1)
+                self.at_most_one(&colors);
             }
-        };
-        self.solver.assert(term);
+        }
+    }
+
+    fn at_most_one(&self, terms: &[Bool]) {
+        if self.route == Route::Tactic {
+            self.solver.assert(atmost(terms, 1));
+        } else if terms.len() <= MOST_PAIRWISE {
+            let negated: Vec<Bool> = terms.iter().map(Bool::not).collect();
+            for (index, first) in negated.iter().enumerate() {
+                negated[..index].iter().for_each(|second| self.solver.assert(Bool::or(&[first, second])));
+            }
+        } else {
+            // The product encoding of the CNF, with a disjunction for each row and column.
+            let width = terms.len().isqrt();
+            let column = |first| Bool::or(&terms.iter().skip(first).step_by(width).collect::<Vec<&Bool>>());
+            self.at_most_one(&terms.chunks(width).map(Bool::or).collect::<Vec<Bool>>());
+            self.at_most_one(&(0..width).map(column).collect::<Vec<Bool>>());
+        }
     }
 
     /// States that both cells show a colour or neither does, and returns the term for it.
@@ -76,9 +118,7 @@ impl Loader {
     }
 
     fn constant(&mut self, variable: u32) -> Bool {
-        // Regularly spaced names crowd together in Z3's hash tables. An odd factor keeps them distinct.
-        let name = variable.wrapping_mul(0x9E37_79B1) & MAX_SYMBOL;
-        self.entry(variable).get_or_insert_with(|| Bool::new_const(name)).clone()
+        self.entry(variable).get_or_insert_with(|| Bool::new_const(variable)).clone()
     }
 
     fn entry(&mut self, variable: u32) -> &mut Option<Bool> {
@@ -87,5 +127,35 @@ impl Loader {
             self.constants.resize(index + 1, None);
         }
         &mut self.constants[index]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::common::{brute_force_count, random_problem};
+    use crate::wang::{Problem, verify};
+
+    #[test]
+    fn the_route_for_large_regions_matches_brute_force() {
+        for seed in 0..60 {
+            let problem @ Problem { tiles, region } = &random_problem(seed, 4);
+            let answer = solve_by(Route::FiniteDomain, &Cnf::new(tiles, region).unwrap(), Deadline::NEVER);
+            let expected =
+                if brute_force_count(problem, 1) == 1 { Answer::Sat(Ok(())) } else { Answer::Unsat };
+            assert_eq!(answer.map(|tiling| verify(tiles, region, &tiling)), expected, "{problem:?}");
+        }
+    }
+
+    #[test]
+    fn the_product_encoding_allows_any_one_term_but_no_two() {
+        let loader =
+            Loader { route: Route::FiniteDomain, solver: finite_domain_solver(), constants: Vec::new() };
+        let terms: Vec<Bool> = (0..11_u32).map(Bool::new_const).collect();
+        loader.at_most_one(&terms);
+        for (first, second) in (0..11).flat_map(|first| (first..11).map(move |second| (first, second))) {
+            let outcome = loader.solver.check_assumptions(&[terms[first].clone(), terms[second].clone()]);
+            assert_eq!(outcome == z3::SatResult::Sat, first == second, "{first} and {second}");
+        }
     }
 }

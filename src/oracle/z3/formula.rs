@@ -1,16 +1,15 @@
 //! `boolean-z3`: the formula itself, with no region.
 
-use z3::Solver;
 use z3::ast::Bool;
 
-use super::{check, in_fresh_context, is_true};
+use super::{check, finite_domain_solver, in_fresh_context, is_true};
 use crate::formula::Formula;
 use crate::wang::{Answer, Deadline};
 
 /// Decides a formula. An assignment is not checked yet.
 pub fn decide_formula(formula: &Formula, deadline: Deadline) -> Answer<Vec<bool>> {
     in_fresh_context(|| {
-        let solver = Solver::new_for_logic("QF_FD").expect("every Z3 has the finite-domain logic");
+        let solver = finite_domain_solver();
         let variables: Vec<Bool> = (0..formula.variables() as u32).map(Bool::new_const).collect();
         for clause in formula.clauses() {
             if deadline.has_passed() {

@@ -36,6 +36,11 @@ fn in_fresh_context<R: Send>(run: impl FnOnce() -> R + Send) -> R {
     })
 }
 
+/// The solver that hands Boolean problems to Z3's SAT core.
+fn finite_domain_solver() -> Solver {
+    Solver::new_for_logic("QF_FD").expect("every Z3 has the finite-domain logic")
+}
+
 fn check(solver: &Solver, deadline: Deadline) -> Answer<Model> {
     if let Some(remaining) = deadline.remaining() {
         if remaining.is_zero() {
