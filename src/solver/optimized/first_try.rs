@@ -5,14 +5,15 @@ use std::collections::VecDeque;
 
 use num_traits::PrimInt;
 
+use super::grid::centre_outward;
 use super::search::Effort;
 use super::tile_index::TileIndex;
 use crate::wang::tiling::{Cell, Layout, with_cells};
 use crate::wang::{Answer, NO_TILE, Region, Side, TileId, Tiling};
 
 const MAX_POSITIONS: u64 = 1200;
-/// It gives up after this many revisions per position, beside a few for any region.
-const REVISIONS_PER_POSITION: usize = 12;
+/// It gives up after this many revisions: about a millisecond, in which learning would gain little.
+const MAX_REVISIONS: usize = 60_000;
 /// Cells with no more tiles than this are revised first: they tell their neighbours the most.
 const FEW_TILES: u32 = 6;
 
@@ -30,7 +31,11 @@ pub fn solve(index: &TileIndex<'_>, region: &Region, effort: &mut Effort) -> Opt
 #[inline(never)]
 fn solve_in<Tiles: PrimInt>(index: &TileIndex<'_>, region: &Region, effort: &mut Effort) -> Option<Answer> {
     let Some(mut board) = Board::<Tiles>::new(index, region) else { return Some(Answer::Unsat) };
-    if !board.search(effort)? {
+    let mut order = Vec::with_capacity(region.positions() as usize);
+    centre_outward(region.width() as usize, region.height() as usize, |x, y| {
+        order.push(((y + 1) * board.stride + x) as u16)
+    });
+    if !board.search(&order, effort)? {
         return Some(Answer::Unsat);
     }
     let mut tiling = Tiling::zeroed(region.width(), region.height(), Layout::Rows, index.tiles.len());
@@ -69,7 +74,7 @@ struct Board<Tiles> {
     waiting: VecDeque<u16>,
     /// The cells changed since the first choice, with their earlier candidates.
     trail: Vec<(u16, Tiles)>,
-    /// Each open choice: a cell, its untried tiles, and the length of the trail before it.
+    /// Each open choice: its cell's place in the order, its untried tiles, and the length of the trail before it.
     choices: Vec<(usize, Tiles, usize)>,
     revisions_left: usize,
 }
@@ -113,22 +118,28 @@ impl<Tiles: PrimInt> Board<Tiles> {
                 neighbors[side as usize] = in_one_word(index.showing(side.opposite(), colors[side as usize]));
             }
         }
-        let revisions_left = REVISIONS_PER_POSITION * (candidates.len() + 20);
-        let (trail, choices) = (Vec::new(), Vec::new());
+        let (trail, choices, revisions_left) = (Vec::new(), Vec::new(), MAX_REVISIONS);
         Some(Self { neighbors, candidates, stride, changed, urgent, waiting, trail, choices, revisions_left })
     }
 
-    /// Whether there is a tiling, unless it runs out of revisions.
-    fn search(&mut self, effort: &mut Effort) -> Option<bool> {
+    /// Whether there is a tiling, unless it runs out of revisions. It decides the cells in `order`.
+    fn search(&mut self, order: &[u16], effort: &mut Effort) -> Option<bool> {
+        let mut next = 0;
         loop {
             if self.propagate()? {
-                let Some(cell) = self.next_cell() else { return Some(true) };
+                let is_open = |&cell: &u16| {
+                    let tiles = self.candidates[usize::from(cell)];
+                    !tiles.is_zero() && !without_first(tiles).is_zero()
+                };
+                let Some(skipped) = order[next..].iter().position(is_open) else { return Some(true) };
+                next += skipped;
+                let cell = usize::from(order[next]);
                 let untried = without_first(self.candidates[cell]);
                 effort.decisions += 1;
-                self.choices.push((cell, untried, self.trail.len()));
+                self.choices.push((next, untried, self.trail.len()));
                 self.narrow(cell, self.candidates[cell] ^ untried);
             } else {
-                let Some((cell, untried, trail_len)) = self.choices.pop() else { return Some(false) };
+                let Some((place, untried, trail_len)) = self.choices.pop() else { return Some(false) };
                 effort.conflicts += 1;
                 for cell in self.urgent.drain(..).chain(self.waiting.drain(..)) {
                     self.changed[usize::from(cell)] = false;
@@ -136,24 +147,10 @@ impl<Tiles: PrimInt> Board<Tiles> {
                 for (cell, tiles) in self.trail.drain(trail_len..).rev() {
                     self.candidates[usize::from(cell)] = tiles;
                 }
-                self.narrow(cell, untried);
+                next = place;
+                self.narrow(order[place].into(), untried);
             }
         }
-    }
-
-    /// An undecided cell with the fewest tiles.
-    fn next_cell(&mut self) -> Option<usize> {
-        self.revisions_left = self.revisions_left.saturating_sub(self.candidates.len() / 32);
-        let (mut best, mut fewest) = (None, u32::MAX);
-        for (cell, &tiles) in self.candidates.iter().enumerate() {
-            if !tiles.is_zero() && !without_first(tiles).is_zero() && tiles.count_ones() < fewest {
-                (best, fewest) = (Some(cell), tiles.count_ones());
-                if fewest == 2 {
-                    break;
-                }
-            }
-        }
-        best
     }
 
     #[inline(always)]

@@ -108,8 +108,11 @@ impl<'a> Cylinders<'a> {
 
 impl Sideline for Cylinders<'_> {
     fn take_turn(&mut self, plain: &Search<'_>) -> bool {
-        // Only the plain search can prove that there is no tiling, so it keeps two thirds of the work.
-        let share = plain.effort.work.saturating_sub(self.head_start * plain.node_count() as u64) / 2;
+        // A free region that is this hard is likely to have tilings. Pins and prescribed colours
+        // seldom repeat, and only the plain search can prove that they allow none.
+        let is_free = self.region.edges().is_empty() && self.region.pins().is_empty();
+        let plain_work = plain.effort.work.saturating_sub(self.head_start * plain.node_count() as u64);
+        let share = if is_free { 3 * plain_work } else { plain_work / 16 };
         if self.candidates.is_empty() || self.effort.work >= share {
             return false;
         }

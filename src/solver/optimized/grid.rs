@@ -127,8 +127,9 @@ impl<'a> Grid<'a> {
             let pinned = table.index.set_of(pin.tiles.iter().copied());
             network.restrict(node_at(pin.x, pin.y), &pinned[..table.index.words]);
         }
-        let sequence = centre_outward(width, height).into_iter().map(|index| nodes[index as usize]);
-        let search = Search::new(network, sequence.filter(|&node| node != NO_NODE));
+        let mut sequence = Vec::with_capacity(nodes.len());
+        centre_outward(width, height, |x, y| sequence.push(nodes[y * width + x]));
+        let search = Search::new(network, sequence.into_iter().filter(|&node| node != NO_NODE));
         (Self { region, periods, tile_count, nodes }, search)
     }
 
@@ -161,12 +162,12 @@ fn repeat_start<T: Copy>(cells: &mut [T], mut period: usize) {
     }
 }
 
-/// The row-major indices of a box, as a rectangle that grows from the centre one side at a time.
-fn centre_outward(width: usize, height: usize) -> Vec<u32> {
-    let mut order = Vec::with_capacity(width * height);
+/// Visits each `(x, y)` of a box, as a rectangle that grows from the centre one side at a time.
+/// The middle of a region is the hardest to tile, and a compact patch has the least border.
+pub fn centre_outward(width: usize, height: usize, mut visit: impl FnMut(usize, usize)) {
     let (mut columns, mut rows) = (width / 2..width / 2 + 1, height / 2..height / 2);
     let mut add = |columns: std::ops::Range<usize>, rows: std::ops::Range<usize>| {
-        rows.for_each(|y| order.extend(columns.clone().map(|x| (y * width + x) as u32)));
+        rows.for_each(|y| columns.clone().for_each(|x| visit(x, y)));
     };
     while columns.len() < width || rows.len() < height {
         if rows.end < height {
@@ -186,5 +187,4 @@ fn centre_outward(width: usize, height: usize) -> Vec<u32> {
             columns.end += 1;
         }
     }
-    order
 }

@@ -100,7 +100,7 @@ impl Options {
             always_sweep: false,
             least_cells_per_strip: 1 << 20,
             work_alone_per_node: 20,
-            work_before_cylinders_per_node: 300,
+            work_before_cylinders_per_node: 100,
         }
     }
 }

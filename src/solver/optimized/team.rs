@@ -40,12 +40,9 @@ pub fn finish<'a>(
     while verdict.is_none() && search.effort.work < alone && !options.deadline.has_passed() {
         verdict = search.run(SLICE);
     }
-    *effort += std::mem::take(&mut search.effort);
-    match verdict {
-        Some(true) => Answer::Sat(write(&search)),
-        Some(false) => Answer::Unsat,
-        None => Team::new(options).run(search, sidelines, write, effort),
-    }
+    let Some(satisfiable) = verdict else { return Team::new(options).run(search, sidelines, write, effort) };
+    *effort += search.effort;
+    if satisfiable { Answer::Sat(write(&search)) } else { Answer::Unsat }
 }
 
 struct Team {
@@ -72,6 +69,7 @@ impl Team {
         let searches = std::iter::repeat_n(search, self.options.threads).enumerate();
         let outcomes = map_in_parallel(searches, |(member, mut search)| {
             if member > 0 {
+                search.effort = Effort::default();
                 search.scramble(member as u64);
             }
             let mut sideline = sidelines(member, self.options.threads);

@@ -8,16 +8,22 @@ use super::propagate::{Event, Reason};
 use super::table::Values;
 use super::{Literal, Search};
 
-/// Clauses that span no more decision levels than this are kept for good (Audemard and Simon).
+/// Clauses that span no more decision levels than this are not ranked for removal (Audemard and Simon).
 const CORE_GLUE: u16 = 2;
+/// A longer clause stays only while conflicts use it, whatever its glue.
+const MAX_IDLE_LEN: u32 = 16;
 
-#[derive(Clone, Copy, Debug)]
-pub struct Clause {
-    start: u32,
+/// Where a clause's header is in the arena.
+pub type ClauseId = u32;
+
+/// Stands before a clause's literals, in the room of one, so that a visit reads one place in memory.
+#[derive(Clone, Copy, Debug, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Header {
     len: u32,
     glue: u16,
-    /// Whether it took part in a conflict since the last reduction.
-    used: bool,
+    /// 1 unless it took part in a conflict since the last reduction.
+    idle: u16,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -26,127 +32,157 @@ struct Watch {
     values: Values,
     /// Another literal of the clause: while it holds, the clause need not be read.
     blocker: Literal,
-    clause: u32,
+    clause: ClauseId,
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Clauses {
-    headers: Vec<Clause>,
-    /// The first two literals of a clause are the watched ones.
-    literals: Vec<Literal>,
-    /// A variable's `watch_list` counts from 1 into this, so that unwatched variables cost nothing.
-    watch_lists: Vec<Vec<Watch>>,
+    /// Each clause's header, and then its literals, of which the first two are watched.
+    arena: Vec<Literal>,
+    /// A variable's `watched` counts from 1 into this, so that unwatched variables cost nothing.
+    /// Its first list has the literals with its first value, and the second has the others.
+    watched: Vec<[Vec<Watch>; 2]>,
 }
 
 impl Clauses {
-    pub fn len(&self) -> usize {
-        self.headers.len()
+    fn header(&self, clause: ClauseId) -> Header {
+        bytemuck::cast(self.arena[clause as usize])
     }
 
-    pub fn literals(&self, clause: u32) -> &[Literal] {
-        let Clause { start, len, .. } = self.headers[clause as usize];
-        &self.literals[start as usize..][..len as usize]
+    pub fn literals(&self, clause: ClauseId) -> &[Literal] {
+        &self.arena[clause as usize + 1..][..self.header(clause).len as usize]
     }
 
-    pub fn mark_used(&mut self, clause: u32) {
-        self.headers[clause as usize].used = true;
+    pub fn mark_used(&mut self, clause: ClauseId) {
+        bytemuck::cast_mut::<_, Header>(&mut self.arena[clause as usize]).idle = 0;
+    }
+
+    fn all(&self) -> impl Iterator<Item = ClauseId> {
+        let existing = |clause: ClauseId| ((clause as usize) < self.arena.len()).then_some(clause);
+        std::iter::successors(existing(0), move |&clause| existing(clause + 1 + self.header(clause).len))
     }
 }
 
 impl Search<'_> {
     /// Stores a clause of two or more literals, and watches the first two.
-    pub(super) fn add_clause(&mut self, literals: &[Literal], glue: u16, used: bool) -> u32 {
-        let clause = self.clauses.len() as u32;
-        let start = self.clauses.literals.len() as u32;
-        self.clauses.headers.push(Clause { start, len: literals.len() as u32, glue, used });
-        self.clauses.literals.extend_from_slice(literals);
+    pub(super) fn add_clause(&mut self, literals: &[Literal], glue: u16, used: bool) -> ClauseId {
+        let clause = self.clauses.arena.len() as ClauseId;
+        self.clauses.arena.push(bytemuck::cast(Header {
+            len: literals.len() as u32,
+            glue,
+            idle: (!used).into(),
+        }));
+        self.clauses.arena.extend_from_slice(literals);
         self.watch(literals[0], literals[1], clause);
         self.watch(literals[1], literals[0], clause);
         clause
     }
 
-    fn watch(&mut self, Literal { var, values }: Literal, blocker: Literal, clause: u32) {
-        let list = &mut self.vars[var as usize].watch_list;
-        if *list == 0 {
-            self.clauses.watch_lists.push(Vec::new());
-            *list = self.clauses.watch_lists.len() as u32;
+    #[inline(always)]
+    fn watch(&mut self, Literal { var, values }: Literal, blocker: Literal, clause: ClauseId) {
+        let watched = &mut self.vars[var as usize].watched;
+        if *watched == 0 {
+            self.clauses.watched.push(Default::default());
+            *watched = self.clauses.watched.len() as u32;
         }
-        self.clauses.watch_lists[*list as usize - 1].push(Watch { values, blocker, clause });
+        self.clauses.watched[*watched as usize - 1][usize::from(values & 1 == 0)].push(Watch {
+            values,
+            blocker,
+            clause,
+        });
     }
 
     /// Visits the clauses whose watched literal `event` made false.
-    pub(super) fn visit_watches(&mut self, event: Event, list: u32) -> Result<(), Reason> {
-        let mut watches = std::mem::take(&mut self.clauses.watch_lists[list as usize - 1]);
-        self.effort.work += watches.len() as u64 / 8;
-        let domain = self.network.domains[event.var as usize];
-        let (mut index, mut outcome) = (0, Ok(()));
-        while let Some(watch) = watches.get_mut(index) {
-            let falsified = (watch.values & domain == 0) & (watch.values & event.removed != 0);
-            if !(falsified & !self.holds(watch.blocker)) {
-                index += 1;
-                continue;
-            }
+    #[inline(never)]
+    pub(super) fn visit_watches(&mut self, event: Event, watched: u32) -> Result<(), Reason> {
+        let affected = [self.network.domains[event.var as usize] & 1 == 0, event.removed != 1];
+        for list in (0..2).filter(|&list| affected[list]) {
+            // No watch moves to this variable meanwhile, since a clause has one literal of each.
+            let mut watches = std::mem::take(&mut self.clauses.watched[watched as usize - 1][list]);
+            self.effort.work += watches.len() as u64 / 8;
+            let outcome = self.visit_list(event, &mut watches);
+            self.clauses.watched[watched as usize - 1][list] = watches;
+            outcome?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn visit_list(
+        &mut self,
+        Event { var, removed, .. }: Event,
+        watches: &mut Vec<Watch>,
+    ) -> Result<(), Reason> {
+        let domain = self.network.domains[var as usize];
+        let is_due = |search: &Self, watch: &Watch| {
+            (watch.values & domain == 0) & (watch.values & removed != 0) & !search.holds(watch.blocker)
+        };
+        let mut index = 0;
+        while let Some(skipped) = watches[index..].iter().position(|watch| is_due(self, watch)) {
+            index += skipped;
             self.effort.work += 1;
-            if self.move_watch(event.var, watch) {
+            let watch = &mut watches[index];
+            if self.move_watch(var, watch) {
                 watches.swap_remove(index);
                 continue;
             }
             index += 1;
             let (last_hope, reason) = (watch.blocker, Reason::Clause(watch.clause));
             if self.fails(last_hope) {
-                outcome = Err(reason);
-                break;
+                return Err(reason);
             } else if !self.holds(last_hope) {
                 self.narrow(last_hope, reason);
             }
         }
-        self.clauses.watch_lists[list as usize - 1] = watches;
-        outcome
+        Ok(())
     }
 
-    /// Watches another literal in place of `var`'s. If not, leaves the other watched one as blocker.
+    /// Watches another literal in place of `var`'s. If not, leaves as blocker a literal that holds,
+    /// or else the only one that may.
     #[inline(always)]
     fn move_watch(&mut self, var: Var, watch: &mut Watch) -> bool {
-        let Clause { start, len, .. } = self.clauses.headers[watch.clause as usize];
-        let (literals, domains) =
-            (&mut self.clauses.literals[start as usize..][..len as usize], &self.network.domains);
+        let (len, domains) = (self.clauses.header(watch.clause).len as usize, &self.network.domains);
+        let literals = &mut self.clauses.arena[watch.clause as usize + 1..][..len];
+        let holds = |literal: Literal| domains[literal.var as usize] & !literal.values == 0;
         let own = usize::from(literals[1].var == var);
         watch.blocker = literals[1 - own];
-        if domains[watch.blocker.var as usize] & !watch.blocker.values == 0 {
+        if holds(watch.blocker) {
             return false;
         }
-        let Some(found) =
-            literals[2..].iter().position(|literal| domains[literal.var as usize] & literal.values != 0)
-        else {
+        let may_hold = |literal: &Literal| domains[literal.var as usize] & literal.values != 0;
+        let Some(found) = literals[2..].iter().position(may_hold) else { return false };
+        let literal = literals[found + 2];
+        if holds(literal) {
+            watch.blocker = literal;
             return false;
-        };
+        }
         literals.swap(own, found + 2);
-        let literal = literals[own];
         self.watch(literal, watch.blocker, watch.clause);
         true
     }
 
-    /// Drops the less useful half of the clauses that may go, and those that the root satisfies.
+    /// Drops long idle clauses, the least useful tenth, and those that the root satisfies.
     /// The search must be at the root, where no clause is a reason.
     pub(super) fn reduce_clauses(&mut self) {
         debug_assert!(self.trail.is_empty());
-        let rank = |clause: &Clause| (!clause.used, clause.glue, clause.len);
-        let mut ranks: Vec<_> =
-            self.clauses.headers.iter().filter(|clause| clause.glue > CORE_GLUE).map(rank).collect();
-        let middle = ranks.len() / 2;
-        let worst_kept = (middle > 0).then(|| *ranks.select_nth_unstable(middle).1);
+        self.clauses.watched.iter_mut().flatten().for_each(Vec::clear);
+        let old = Clauses { arena: std::mem::take(&mut self.clauses.arena), watched: Vec::new() };
+        self.clauses.arena.reserve(old.arena.len());
+        let rank = |header: Header| (header.idle, header.glue, header.len);
+        let mortal = old.all().map(|clause| old.header(clause)).filter(|header| header.glue > CORE_GLUE);
+        let mut ranks: Vec<_> = mortal.map(rank).collect();
+        let kept = ranks.len() * 9 / 10;
+        let worst_kept = (kept > 0).then(|| *ranks.select_nth_unstable(kept).1);
 
-        let headers = std::mem::take(&mut self.clauses.headers);
-        let literals = std::mem::take(&mut self.clauses.literals);
-        self.clauses.watch_lists.iter_mut().for_each(Vec::clear);
         let mut open = Vec::new();
-        for clause in headers {
-            let literals = &literals[clause.start as usize..][..clause.len as usize];
-            let useful = clause.glue <= CORE_GLUE || worst_kept.is_none_or(|worst| rank(&clause) <= worst);
-            if useful && !literals.iter().any(|&literal| self.holds(literal)) {
+        for clause in old.all() {
+            let (header, literals) = (old.header(clause), old.literals(clause));
+            let is_ballast = header.idle == 1 && header.len > MAX_IDLE_LEN;
+            let useful = header.glue <= CORE_GLUE || worst_kept.is_none_or(|worst| rank(header) <= worst);
+            if useful && !is_ballast && !literals.iter().any(|&literal| self.holds(literal)) {
                 open.clear();
                 open.extend(literals.iter().filter(|&&literal| !self.fails(literal)));
-                self.add_clause(&open, clause.glue, false);
+                self.add_clause(&open, header.glue, false);
             }
         }
     }

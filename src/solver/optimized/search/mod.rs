@@ -23,12 +23,18 @@ use rustc_hash::FxBuildHasher;
 pub use share::Lessons;
 pub use table::{MAX_VALUES, Quad, Table, Values, bits, members, words_for};
 
-/// The conflicts between restarts are the first of these, plus the second times the square root of
-/// the restarts so far. Unit tests restart at once, so that small problems lose and share clauses.
-const RESTART_INTERVAL: (u64, u64) = if cfg!(test) { (4, 1) } else { (2000, 300) };
+/// The conflicts before the first restart. A tiling grows best in one piece, and a restart scatters
+/// the decisions; but a search that takes longer than this is probably building a refutation.
+/// Unit tests scale the three intervals down, so that small problems lose and share clauses too.
+const FIRST_RESTART: u64 = if cfg!(test) { 4 } else { 2000 };
+const RESTART_INTERVAL: u64 = if cfg!(test) { 2 } else { 200 };
+/// The clauses are thinned out at intervals of `FIRST_RESTART`, which grow by this times the square
+/// root of their number.
+const REDUCTION_GROWTH: u64 = if cfg!(test) { 1 } else { 300 };
 
 /// The statement that a variable takes one of some values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 pub struct Literal {
     pub var: Var,
     pub values: Values,
@@ -38,7 +44,7 @@ pub struct Literal {
 struct Variable {
     nodes: [NodeId; 2],
     last_event: u32,
-    watch_list: u32,
+    watched: u32,
     root_domain: Values,
     /// The value to try first: the one that it last had (Pipatsrisawat and Darwiche).
     phase: Values,
@@ -90,8 +96,9 @@ pub struct Search<'a> {
     outbox: Option<Lessons>,
     inbox: Lessons,
     refuted: bool,
-    restarts: u64,
     next_restart: u64,
+    reductions: u64,
+    next_reduction: u64,
     longest_trail: usize,
     pub effort: Effort,
 }
@@ -102,7 +109,7 @@ impl<'a> Search<'a> {
         let unlinked = |&root_domain: &Values| Variable {
             nodes: [NO_NODE; 2],
             last_event: NO_EVENT,
-            watch_list: 0,
+            watched: 0,
             root_domain,
             phase: 0,
         };
@@ -136,8 +143,9 @@ impl<'a> Search<'a> {
             outbox: None,
             inbox: Lessons::default(),
             refuted: false,
-            restarts: 0,
-            next_restart: RESTART_INTERVAL.0,
+            next_restart: FIRST_RESTART,
+            reductions: 0,
+            next_reduction: 0,
             longest_trail: 0,
         }
     }
@@ -251,15 +259,16 @@ impl<'a> Search<'a> {
         self.order.decay();
     }
 
-    /// Returns to the root to thin out the clauses. This is rare, because a tiling grows best in
-    /// one piece, and a restart scatters the decisions.
     #[cold]
     fn restart(&mut self) {
-        self.restarts += 1;
-        self.next_restart =
-            self.effort.conflicts + RESTART_INTERVAL.0 + RESTART_INTERVAL.1 * self.restarts.isqrt();
+        let conflicts = self.effort.conflicts;
+        self.next_restart = conflicts + RESTART_INTERVAL;
         self.backtrack(0);
-        self.reduce_clauses();
+        if conflicts >= self.next_reduction {
+            self.reductions += 1;
+            self.next_reduction = conflicts + FIRST_RESTART + REDUCTION_GROWTH * self.reductions.isqrt();
+            self.reduce_clauses();
+        }
         self.take_lessons();
     }
 }

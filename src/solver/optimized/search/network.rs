@@ -85,6 +85,13 @@ impl<'a> Network<'a> {
         self.tables[table as usize].support(&self.allowed[allowed as usize..], domains)
     }
 
+    /// [`Table::blame`] with the node's table and allowed tuples.
+    #[inline(always)]
+    pub fn blame(&self, node: NodeId, assumed: &[Quad<Values>], order: &[usize], needed: &mut [Values]) {
+        let Node { table, allowed, .. } = self.nodes[node as usize];
+        self.tables[table as usize].blame(&self.allowed[allowed as usize..], assumed, order, needed);
+    }
+
     #[inline(always)]
     pub fn domains_of(&self, [a, b, c, d]: Quad<Var>) -> Quad<Values> {
         [

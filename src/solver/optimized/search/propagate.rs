@@ -1,6 +1,7 @@
 //! The trail, and propagation of tables and learned clauses to their common fixpoint.
 
-use super::network::{NO_NODE, NodeId, Var};
+use super::clauses::ClauseId;
+use super::network::{NodeId, Var};
 use super::table::{Quad, Values, bits};
 use super::{Literal, Search};
 
@@ -11,7 +12,7 @@ pub const NO_EVENT: u32 = u32::MAX;
 pub enum Reason {
     Decision,
     Node(NodeId),
-    Clause(u32),
+    Clause(ClauseId),
 }
 
 /// A step of the trail: a variable lost some values.
@@ -82,19 +83,28 @@ impl Search<'_> {
             self.effort.work += 1;
             let time = self.clock_offset + self.propagated as u64;
             let var = self.vars[event.var as usize];
-            for node in var.nodes {
-                if node != NO_NODE && self.network.nodes[node as usize].revised_at < time {
-                    self.revise(node)?;
-                }
+            let [first, second] = var.nodes;
+            match event.reason {
+                // The node that removed the values has nothing to learn from that.
+                Reason::Node(source) => self.revise_if_older(first ^ second ^ source, time)?,
+                _ => [first, second].into_iter().try_for_each(|node| self.revise_if_older(node, time))?,
             }
-            if var.watch_list != 0 {
-                self.visit_watches(event, var.watch_list)?;
+            if var.watched != 0 {
+                self.visit_watches(event, var.watched)?;
             }
         }
         if self.levels.is_empty() {
             self.settle_root();
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn revise_if_older(&mut self, node: NodeId, time: u64) -> Result<(), Reason> {
+        match self.network.nodes.get(node as usize) {
+            Some(state) if state.revised_at < time => self.revise(node),
+            _ => Ok(()),
+        }
     }
 
     /// Forgets why the root's values were removed: they never come back, and need no explanation.
@@ -148,14 +158,9 @@ impl Search<'_> {
         }
     }
 
-    /// Every event of a variable that is on the trail, latest first, with its position.
-    pub(super) fn events_of(&self, var: Var) -> impl Iterator<Item = (u32, &Event)> {
-        let at = |position: u32| Some((position, self.trail.get(position as usize)?));
-        std::iter::successors(at(self.vars[var as usize].last_event), move |(_, event)| at(event.previous))
-    }
-
-    /// The latest event that removed one of `values`; none may have gone at the root.
-    pub(super) fn removal(&self, var: Var, values: Values) -> (u32, &Event) {
-        self.events_of(var).find(|(_, event)| event.removed & values != 0).expect("the values were removed")
+    /// Every event of a variable that is on the trail, latest first.
+    pub(super) fn events_of(&self, var: Var) -> impl Iterator<Item = &Event> {
+        let at = |position: u32| self.trail.get(position as usize);
+        std::iter::successors(at(self.vars[var as usize].last_event), move |event| at(event.previous))
     }
 }

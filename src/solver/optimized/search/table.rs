@@ -125,54 +125,103 @@ impl Table {
         with_constant_words!(self.words, self.project(&self.live::<WORDS>(allowed, domains), domains))
     }
 
+    /// Cuts `needed` down to values that are enough to rule out every tuple of `allowed` that fits
+    /// `assumed`. A column is spared as far as the columns after it in `order` can do the work.
+    #[inline(always)]
+    pub fn blame(&self, allowed: &[u64], assumed: &[Quad<Values>], order: &[usize], needed: &mut [Values]) {
+        match assumed {
+            [_] if self.words == 1 => self.blame_in::<1>(allowed, assumed, order, needed),
+            _ => self.blame_wide(allowed, assumed, order, needed),
+        }
+    }
+
+    #[inline(never)]
+    fn blame_wide(&self, allowed: &[u64], assumed: &[Quad<Values>], order: &[usize], needed: &mut [Values]) {
+        with_constant_words!(self.words, self.blame_in::<WORDS>(allowed, assumed, order, needed))
+    }
+
+    #[inline(always)]
+    fn blame_in<const WORDS: usize>(
+        &self,
+        allowed: &[u64],
+        assumed: &[Quad<Values>],
+        order: &[usize],
+        needed: &mut [Values],
+    ) {
+        let mut alive = self.live::<WORDS>(allowed, assumed);
+        let remove = |tuples: &mut [u64; WORDS], column: usize, values: Values| {
+            let holders = self.holders::<WORDS>(self.column_starts.as_flattened()[column], values);
+            (0..WORDS).for_each(|word| tuples[word] &= !holders[word]);
+        };
+        for (place, &column) in order.iter().enumerate() {
+            let mut left_to_it = alive;
+            order[place + 1..].iter().for_each(|&later| remove(&mut left_to_it, later, needed[later]));
+            needed[column] = 0;
+            if left_to_it != [0; WORDS] {
+                needed[column] = self.projection(&left_to_it, assumed.len(), column / 4)[column % 4];
+                remove(&mut alive, column, needed[column]);
+            }
+        }
+    }
+
     #[inline(always)]
     fn live<const WORDS: usize>(&self, allowed: &[u64], domains: &[Quad<Values>]) -> [u64; WORDS] {
         let mut live = *allowed.first_chunk::<WORDS>().expect("a set has the table's words");
-        let (rows, _) = self.holders.as_chunks::<WORDS>();
         for (quad, domains) in domains.iter().enumerate() {
             for (&start, &domain) in self.column_starts[quad].iter().zip(domains) {
-                let mut holders = rows[(start + (domain & 0xff)) as usize];
-                let (mut start, mut rest) = (start, domain >> 8);
-                while rest != 0 {
-                    start += 256;
-                    let more = &rows[(start + (rest & 0xff)) as usize];
-                    (0..WORDS).for_each(|word| holders[word] |= more[word]);
-                    rest >>= 8;
-                }
+                let holders = self.holders::<WORDS>(start, domain);
                 (0..WORDS).for_each(|word| live[word] &= holders[word]);
             }
         }
         live
     }
 
+    /// The tuples that have one of `values` in the column whose rows begin at `start`.
+    #[inline(always)]
+    fn holders<const WORDS: usize>(&self, mut start: u32, mut values: Values) -> [u64; WORDS] {
+        let (rows, _) = self.holders.as_chunks::<WORDS>();
+        let mut holders = rows[(start + (values & 0xff)) as usize];
+        while values > 0xff {
+            (start, values) = (start + 256, values >> 8);
+            let more = &rows[(start + (values & 0xff)) as usize];
+            (0..WORDS).for_each(|word| holders[word] |= more[word]);
+        }
+        holders
+    }
+
     #[inline(always)]
     fn project(&self, live: &[u64], domains: &mut [Quad<Values>]) -> bool {
-        let quads = domains.len();
-        for (quad, domains) in domains.iter_mut().enumerate() {
-            let mut used = [0; 4];
-            let mut add = |byte: usize, subset: u64| {
-                let values = &self.projections[(256 * byte + (subset & 0xff) as usize) * quads + quad];
-                (0..4).for_each(|column| used[column] |= values[column]);
-            };
-            match *live {
-                // Few tuples are looked up without a branch that depends on which are live.
-                [word] if self.tuples.len() < 8 * quads => add(0, word),
-                [word] if self.tuples.len() <= 16 * quads => {
-                    (0..2).for_each(|byte| add(byte, word >> (8 * byte)))
-                }
-                _ => {
-                    for (index, mut word) in live.iter().copied().enumerate() {
-                        while word != 0 {
-                            let byte = word.trailing_zeros() as usize / 8;
-                            add(8 * index + byte, word >> (8 * byte));
-                            word &= !(0xff << (8 * byte));
-                        }
+        for quad in 0..domains.len() {
+            domains[quad] = self.projection(live, domains.len(), quad);
+        }
+        live.iter().any(|&word| word != 0)
+    }
+
+    /// The values that `tuples` have in one quad of columns. `quads` repeats the table's own, as a constant.
+    #[inline(always)]
+    fn projection(&self, tuples: &[u64], quads: usize, quad: usize) -> Quad<Values> {
+        let mut used = [0; 4];
+        let mut add = |byte: usize, subset: u64| {
+            let values = &self.projections[(256 * byte + (subset & 0xff) as usize) * quads + quad];
+            (0..4).for_each(|column| used[column] |= values[column]);
+        };
+        match *tuples {
+            // Few tuples are looked up without a branch that depends on which they are.
+            [word] if self.tuples.len() < 8 * quads => add(0, word),
+            [word] if self.tuples.len() <= 16 * quads => {
+                (0..2).for_each(|byte| add(byte, word >> (8 * byte)))
+            }
+            _ => {
+                for (index, mut word) in tuples.iter().copied().enumerate() {
+                    while word != 0 {
+                        let byte = word.trailing_zeros() as usize / 8;
+                        add(8 * index + byte, word >> (8 * byte));
+                        word &= !(0xff << (8 * byte));
                     }
                 }
             }
-            *domains = used;
         }
-        live.iter().any(|&word| word != 0)
+        used
     }
 }
 
