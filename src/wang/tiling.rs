@@ -132,25 +132,13 @@ impl Tiling {
     pub fn set(&mut self, x: u32, y: u32, tile: Option<TileId>) {
         assert!(x < self.width && y < self.height, "({x}, {y}) is outside the tiling");
         let (index, tile) = (self.index(x, y), tile.unwrap_or(NO_TILE));
-        self.make_room_for(&[tile]);
+        self.make_room_for(tile);
         with_cells!(&mut self.cells, cells => cells[index] = Cell::from_tile(tile));
     }
 
-    /// Replaces row `y`, where [`NO_TILE`] empties a position. Panics if the row does not fit.
-    pub fn set_row(&mut self, y: u32, row: &[TileId]) {
-        assert!(y < self.height && row.len() == self.width as usize, "row {y} does not fit the tiling");
-        self.make_room_for(row);
-        let (start, (step, _)) = (self.index(0, y), self.strides());
-        with_cells!(&mut self.cells, cells => {
-            for (cell, &tile) in cells[start..].iter_mut().step_by(step).zip(row) {
-                *cell = Cell::from_tile(tile);
-            }
-        });
-    }
-
-    fn make_room_for(&mut self, tiles: &[TileId]) {
+    fn make_room_for(&mut self, tile: TileId) {
         if let Cells::Narrow(narrow) = &self.cells
-            && tiles.iter().any(|&tile| u8::from_tile(tile).tile() != tile)
+            && u8::from_tile(tile).tile() != tile
         {
             let mut wide = Buffer::zeroed(narrow.len());
             wide.iter_mut().zip(narrow.iter()).for_each(|(to, from)| *to = from.tile());

@@ -41,6 +41,7 @@ impl<R: Read> Scanner<R> {
         Err(TilingFileError::Malformed { line: self.line, column, cause })
     }
 
+    #[cold]
     pub(super) fn unexpected<T>(&mut self, expected: &str) -> Scanned<T> {
         let found = match self.peek()? {
             None => "the end of the file".to_owned(),
@@ -51,7 +52,13 @@ impl<R: Read> Scanner<R> {
         self.error(format!("expected {expected}, found {found}"))
     }
 
+    #[inline(always)]
     fn peek(&mut self) -> io::Result<Option<u8>> {
+        if self.next < self.end { Ok(Some(self.buffer[self.next])) } else { self.refill_and_peek() }
+    }
+
+    #[cold]
+    fn refill_and_peek(&mut self) -> io::Result<Option<u8>> {
         while self.next == self.end {
             match self.source.read(&mut self.buffer) {
                 Ok(0) => return Ok(None),
@@ -66,6 +73,7 @@ impl<R: Read> Scanner<R> {
     }
 
     /// Skips white space, and returns the byte after it without taking it.
+    #[inline(always)]
     pub(super) fn peek_token(&mut self) -> io::Result<Option<u8>> {
         loop {
             match self.peek()? {
@@ -80,12 +88,14 @@ impl<R: Read> Scanner<R> {
     }
 
     /// Takes `token` if it comes next.
+    #[inline(always)]
     pub(super) fn take(&mut self, token: u8) -> io::Result<bool> {
         let found = self.peek_token()? == Some(token);
         self.next += usize::from(found);
         Ok(found)
     }
 
+    #[inline(always)]
     pub(super) fn expect(&mut self, token: u8, expected: &str) -> Scanned<()> {
         if self.take(token)? { Ok(()) } else { self.unexpected(expected) }
     }
