@@ -35,12 +35,14 @@ const TOO_MANY_TO_LIST: u64 = 1 << 40;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[allow(missing_docs)]
 pub enum CountError {
-    #[error("the time ran out; the count is at least {at_least}")]
+    #[error("the time ran out{}", lower_bound(.at_least))]
     TimedOut { at_least: BigUint },
-    #[error(
-        "the region is too large to count in bounded memory, or to list; the count is at least {at_least}"
-    )]
+    #[error("the region is too large to count in bounded memory, or to list{}", lower_bound(.at_least))]
     TooLarge { at_least: BigUint },
+}
+
+fn lower_bound(at_least: &BigUint) -> String {
+    if *at_least == BigUint::ZERO { String::new() } else { format!("; the count is at least {at_least}") }
 }
 
 /// The number of tilings, or `limit` if there are more. Equal tiles count as different.

@@ -33,7 +33,7 @@ use sha2::{Digest, Sha256};
 
 pub use controller::{Finish, compare};
 pub use error::Error;
-pub use options::{Options, parse_timeout};
+pub use options::{Options, parse_threads, parse_timeout};
 pub use process::supervise;
 pub use solve::{SolveOptions, Witness, solve};
 

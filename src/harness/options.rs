@@ -41,7 +41,7 @@ pub struct Options {
     #[arg(long = "worker", value_name = "NAME=COMMAND", value_parser = parse_command, help_heading = "Engines")]
     pub(super) workers: Vec<NamedCommand>,
     /// Threads for native-parallel [default: the CPUs that a worker may use]
-    #[arg(long, value_name = "N", help_heading = "Engines")]
+    #[arg(long, value_name = "N", value_parser = parse_threads, help_heading = "Engines")]
     pub(super) threads: Option<NonZeroUsize>,
     /// Recorded as given, for engines built outside cargo
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "Engines")]
@@ -108,6 +108,12 @@ fn parse_command(text: &str) -> Result<NamedCommand, &'static str> {
 pub fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
     let timeout = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     timeout.filter(|timeout| !timeout.is_zero()).ok_or("write a number of seconds above 0, such as 30 or 0.5")
+}
+
+/// Parses the value of `--threads`. Each thread has a copy of the search, so a slip would fill the memory.
+pub fn parse_threads(text: &str) -> Result<NonZeroUsize, String> {
+    let threads = text.parse().ok().filter(|threads: &NonZeroUsize| threads.get() <= CPU_LIMIT);
+    threads.ok_or_else(|| format!("write a number from 1 to the limit of {CPU_LIMIT}"))
 }
 
 fn parse_cpus(text: &str) -> Result<Cpus, String> {

@@ -33,6 +33,7 @@ fn bad_flags_and_input_are_refused_before_any_sample() {
         ("--samples 0", "--samples"),
         ("--iterations 0", "--iterations"),
         ("--threads 0", "--threads"),
+        ("--threads 100000", "from 1 to the limit"),
         ("--timeout-seconds -1", "above 0"),
         ("--timeout-seconds NaN", "above 0"),
         ("--memory-limit-mib 0", "--memory-limit-mib"),

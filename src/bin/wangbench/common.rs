@@ -5,6 +5,9 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+use std::{panic, thread};
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use wangbench::output::OutputFile;
@@ -38,6 +41,27 @@ pub fn print(contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Res
     let mut out = BufWriter::with_capacity(1 << 16, io::stdout().lock());
     let written = contents(&mut out).and_then(|()| out.flush());
     written.map_err(|error| io::Error::new(error.kind(), format!("cannot write to standard output: {error}")))
+}
+
+/// The result of `work`, or `None` if it runs well past `timeout`. It is then left to end with the process.
+///
+/// Solvers heed their deadline between steps, but on a huge region one step can take many seconds.
+pub fn abandon_after<T: Send + 'static>(
+    timeout: Option<Duration>,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> io::Result<Option<T>> {
+    /// The time that work gets to notice its own deadline, and to say how far it came.
+    const GRACE: Duration = Duration::from_millis(250);
+    let Some(timeout) = timeout else { return Ok(Some(work())) };
+    let (sender, receiver) = mpsc::channel();
+    let working = thread::Builder::new().spawn(move || _ = sender.send(work()))?;
+    match receiver.recv_timeout(timeout.saturating_add(GRACE)) {
+        Ok(result) => Ok(Some(result)),
+        Err(RecvTimeoutError::Timeout) => Ok(None),
+        Err(RecvTimeoutError::Disconnected) => {
+            panic::resume_unwind(working.join().expect_err("it sent nothing"))
+        }
+    }
 }
 
 /// The `--output` flag of a command whose result otherwise goes to standard output.
@@ -75,4 +99,22 @@ pub fn output_path() -> impl TypedValueParser<Value = PathBuf> {
 
 fn path_or(stream: &'static str) -> impl TypedValueParser<Value = PathBuf> {
     PathBufValueParser::new().map(move |path| if path == *"-" { stream.into() } else { path })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn work_that_ignores_its_timeout_is_abandoned() {
+        let (_never_sends, receiver) = mpsc::channel::<()>();
+        assert_eq!(abandon_after(Some(Duration::ZERO), move || receiver.recv()).unwrap(), None);
+    }
+
+    #[test]
+    fn work_that_ends_in_time_gives_its_result() {
+        for timeout in [None, Some(Duration::MAX)] {
+            assert_eq!(abandon_after(timeout, || 7).unwrap(), Some(7));
+        }
+    }
 }

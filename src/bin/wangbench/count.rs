@@ -9,7 +9,7 @@ use wangbench::input::{Input, InputError};
 use wangbench::reduction::Reduction;
 use wangbench::wang::Deadline;
 
-use crate::common::{Outcome, input_path, note, print};
+use crate::common::{Outcome, abandon_after, input_path, note, print};
 
 /// Print the exact number of tilings; exit 1 with nothing printed if it stays unknown
 #[derive(clap::Args)]
@@ -26,24 +26,28 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { file, limit, timeout_seconds }: Arguments) -> Outcome {
+    let input = Input::read(&file)?;
+    if let Input::Formula(formula) = &input {
+        // The limit on a region's size holds here as in every command.
+        Reduction::new(formula).map_err(|cause| InputError::new(&file, cause))?;
+    }
     let deadline = timeout_seconds.map_or(Deadline::NEVER, Deadline::after);
-    let counted = match Input::read(&file)? {
+    let counted = abandon_after(timeout_seconds, move || match input {
         Input::Problem(problem) => count(&problem.tiles, &problem.region, limit.as_ref(), deadline),
-        Input::Formula(formula) => {
-            // The limit on a region's size holds here as in every command.
-            Reduction::new(&formula).map_err(|cause| InputError::new(&file, cause))?;
-            count_formula(&formula, limit.as_ref(), deadline)
-        }
-    };
-    match counted {
+        Input::Formula(formula) => count_formula(&formula, limit.as_ref(), deadline),
+    })?;
+    match counted.unwrap_or(Err(CountError::TimedOut { at_least: BigUint::ZERO })) {
         Ok(tilings) => {
             print(|out| writeln!(out, "{tilings}"))?;
             Ok(ExitCode::SUCCESS)
         }
         Err(error) => {
-            let flag =
-                if matches!(error, CountError::TimedOut { .. }) { "--timeout-seconds" } else { "--limit" };
-            note(format_args!("unknown: {error} (see {flag})"));
+            let hint = match &error {
+                CountError::TimedOut { .. } => " (see --timeout-seconds)",
+                CountError::TooLarge { at_least } if *at_least > BigUint::ZERO => " (see --limit)",
+                CountError::TooLarge { .. } => "",
+            };
+            note(format_args!("unknown: {error}{hint}"));
             Ok(ExitCode::FAILURE)
         }
     }

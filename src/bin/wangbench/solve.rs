@@ -12,7 +12,7 @@ use wangbench::input::{Input, InputError};
 use wangbench::output::OutputFile;
 use wangbench::wang::Answer;
 
-use crate::common::{Outcome, input_path, note, output_path, print};
+use crate::common::{Outcome, abandon_after, input_path, note, output_path, print};
 
 /// Decide a formula or a problem: exit 10 if satisfiable, 20 if not, 0 if unknown
 #[derive(clap::Args)]
@@ -24,13 +24,13 @@ pub struct Arguments {
     #[arg(long, value_name = "E")]
     engine: Option<String>,
     /// Answer UNKNOWN after this long, which may be a fraction
-    #[arg(long, value_name = "S", value_parser = wangbench::harness::parse_timeout, allow_negative_numbers = true)]
+    #[arg(long, value_name = "S", value_parser = harness::parse_timeout, allow_negative_numbers = true)]
     timeout_seconds: Option<Duration>,
     /// Write the verified tiling to this file
     #[arg(long, short, value_name = "TILING", value_parser = output_path())]
     output: Option<PathBuf>,
     /// Threads of the parallel engine [default: the CPUs that this process may use]
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    #[arg(long, value_name = "N", value_parser = harness::parse_threads, allow_negative_numbers = true)]
     threads: Option<NonZeroUsize>,
 }
 
@@ -39,7 +39,8 @@ pub fn run(Arguments { file, engine, timeout_seconds: timeout, output, threads }
     let input = Input::read(&file)?;
     let tiling_file = output.as_deref().map(|path| OutputFile::prepare(path, &[&file])).transpose()?;
     let options = SolveOptions { timeout, threads, needs_tiling: tiling_file.is_some() };
-    let answer = match harness::solve(engine, &input, options) {
+    let solved = abandon_after(timeout, move || harness::solve(engine, &input, options))?;
+    let answer = match solved.unwrap_or(Ok(Answer::Unknown)) {
         Err(harness::Error::Region(cause)) => return Err(InputError::new(&file, cause).into()),
         answer => answer?,
     };
