@@ -131,13 +131,13 @@ impl Search<'_> {
         let first = node as usize * needed.len();
         let var_at = |search: &Self, column: usize| search.network.scopes.as_flattened()[first + column];
         let mut suspects = 0;
-        for column in 0..needed.len() {
+        for (column, needed) in needed.iter_mut().enumerate() {
             let var = var_at(self, column);
             let own = removed.filter(|removed| removed.var == var);
             assumed.as_flattened_mut()[column] =
                 own.map_or_else(|| self.costly_values(var), |own| own.values);
-            needed[column] = assumed.as_flattened()[column] & !self.network.domains[var as usize];
-            if needed[column] != 0 {
+            *needed = assumed.as_flattened()[column] & !self.network.domains[var as usize];
+            if *needed != 0 {
                 let changed_at = |column: usize| self.vars[var_at(self, column) as usize].last_event;
                 let mut place = suspects;
                 while place > 0 && changed_at(order[place - 1]) < changed_at(column) {
