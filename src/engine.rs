@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use crate::formula::Formula;
-use crate::solver::{self, Solution};
+use crate::solver::{Solution, optimized, parallel, reference};
 use crate::wang::{self, Answer, Deadline, Fault, Problem};
 
 /// A way to decide formulas or regions.
@@ -74,11 +74,10 @@ pub enum Failure {
     WrongAssignment,
     /// The region needs a search of every cell, and has too many.
     #[error(
-        "the region has to be searched cell by cell, and is past the limit of {} positions for that \
-         (fewer with more than 32 colours on an axis)",
-        solver::optimized::MAX_SEARCHED_CELLS
+        "the region has to be searched cell by cell, and is past this engine's limit of {0} positions for that \
+         (fewer for a set with very many tiles or colours)"
     )]
-    TooLargeToSearch,
+    TooLargeToSearch(u64),
     /// It refused the input, or broke down.
     #[error("{0}")]
     Broken(String),
@@ -114,11 +113,9 @@ const ROWS: &[Engine] = &[
     Engine {
         name: "native-reference",
         about: "arc consistency and chronological backtracking",
-        code: Code::Region(|problem, limits| {
-            verified(
-                problem,
-                solver::reference::solve(&problem.tiles, &problem.region, limits.deadline).into(),
-            )
+        code: Code::Region(|problem @ Problem { tiles, region }, Limits { deadline, .. }| {
+            let solution = reference::solve(tiles, region, deadline);
+            verified(problem, within_limit(solution, deadline, reference::MAX_SEARCHED_CELLS)?)
         }),
         ..DEFAULTS
     },
@@ -126,10 +123,8 @@ const ROWS: &[Engine] = &[
         name: Engine::DEFAULT,
         about: "the fastest solver on one thread",
         code: Code::Region(|problem @ Problem { tiles, region }, Limits { deadline, .. }| {
-            verified(
-                problem,
-                within_search_limit(solver::optimized::solve(tiles, region, deadline), deadline)?,
-            )
+            let solution = optimized::solve(tiles, region, deadline);
+            verified(problem, within_limit(solution, deadline, optimized::MAX_SEARCHED_CELLS)?)
         }),
         ..DEFAULTS
     },
@@ -139,11 +134,11 @@ const ROWS: &[Engine] = &[
         is_default: false,
         is_parallel: true,
         code: Code::Region(|Problem { tiles, region }, Limits { deadline, threads }| {
-            let solution = solver::parallel::solve(tiles, region, threads, deadline);
+            let solution = parallel::solve(tiles, region, threads, deadline);
             if let Answer::Sat(tiling) = &solution.answer {
                 wang::verify_in_parallel(tiles, region, tiling, threads)?;
             }
-            within_search_limit(solution, deadline)
+            within_limit(solution, deadline, optimized::MAX_SEARCHED_CELLS)
         }),
         ..DEFAULTS
     },
@@ -277,10 +272,10 @@ impl From<Answer> for Decision {
     }
 }
 
-/// The optimized solver gives up before its deadline only on a region that it cannot hold.
-fn within_search_limit(solution: Solution, deadline: Deadline) -> Result<Decision, Failure> {
+/// A native solver gives up before its deadline only on a region past its `limit`.
+fn within_limit(solution: Solution, deadline: Deadline, limit: u64) -> Result<Decision, Failure> {
     match solution.answer {
-        Answer::Unknown if !deadline.has_passed() => Err(Failure::TooLargeToSearch),
+        Answer::Unknown if !deadline.has_passed() => Err(Failure::TooLargeToSearch(limit)),
         _ => Ok(solution.into()),
     }
 }

@@ -1,4 +1,7 @@
 //! Wang-tiling solvers, the Yang–Zhang reduction, and a protocol to compare them.
+//!
+//! Describe a problem with [`wang`], or get one from a [`formula`] by [`reduction`]. Decide it with
+//! [`solver::optimized::Solver`], and check the tiling with [`wang::verify`].
 
 pub mod count;
 pub mod engine;
@@ -19,3 +22,7 @@ extern crate self as wangbench;
 #[cfg(test)]
 #[path = "../tests/common/mod.rs"]
 mod common;
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/solver.md")]
+struct ExamplesInTheDocs;

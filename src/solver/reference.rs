@@ -6,8 +6,14 @@ use std::collections::{BTreeSet, VecDeque};
 use super::Solution;
 use crate::wang::{Answer, Deadline, Region, Side, TileId, TileSet, Tiling};
 
-/// Decides whether `tiles` cover `region`.
+/// The most positions that it takes on, counting each once for every 64 tiles of the set.
+pub const MAX_SEARCHED_CELLS: u64 = 200_000_000;
+
+/// Decides whether `tiles` cover `region`. Past [`MAX_SEARCHED_CELLS`], it gives up at once.
 pub fn solve(tiles: &TileSet, region: &Region, deadline: Deadline) -> Solution {
+    if region.positions() * tiles.len().div_ceil(64).max(1) as u64 > MAX_SEARCHED_CELLS {
+        return Solution { answer: Answer::Unknown, decisions: 0, backtracks: 0 };
+    }
     let mut search = Search::new(tiles, region, deadline);
     let answer = search.run().unwrap_or(Answer::Unknown);
     Solution { answer, decisions: search.decisions, backtracks: search.backtracks }

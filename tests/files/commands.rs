@@ -187,3 +187,13 @@ fn a_full_disk_is_an_error() {
     let failure = Folder::new().command("reduce sat.cm13").stdout(full).assert().code(2);
     assert_mentions(String::from_utf8_lossy(&failure.get_output().stderr), "cannot write to standard output");
 }
+
+#[test]
+fn solve_refuses_a_region_that_is_too_large_to_search() {
+    let folder = Folder::new();
+    folder
+        .write("huge.json", r#"{"tiles": "jeandel-vanier-7", "width": 1000000000, "height": 2, "north": 0}"#);
+    folder.write("free.json", r#"{"tiles": "kari", "width": 40000, "height": 40000}"#);
+    folder.assert_refuses("solve huge.json --engine native-reference", "limit of 200000000 positions");
+    folder.assert_refuses("solve free.json", "limit of 50000000 positions");
+}

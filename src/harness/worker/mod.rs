@@ -86,7 +86,7 @@ fn reply(arguments: Vec<OsString>, run: impl FnOnce(&Request) -> Result<Reply, F
     print(&result.unwrap_or_else(|failure| {
         let status = match failure {
             Failure::WrongTiling(_) | Failure::WrongAssignment => Status::Wrong,
-            Failure::TooLargeToSearch | Failure::Broken(_) => Status::Error,
+            Failure::TooLargeToSearch(_) | Failure::Broken(_) => Status::Error,
         };
         Reply::new(status, Some(failure.to_string()))
     }))

@@ -26,6 +26,7 @@ pub fn tile_by_small_torus(table: &TileTable<'_>, region: &Region, effort: &mut 
     }
     let mut budget = (region.positions() / 8).min(1 << 20);
     for period in 2..=MAX_PERIOD {
+        budget = budget.checked_sub(conditions(region))?;
         let periods = Periods { x: period.min(region.width()), y: period.min(region.height()) };
         let (grid, mut search) = Grid::new(table, region, periods);
         let verdict = search.run(budget);
@@ -33,7 +34,7 @@ pub fn tile_by_small_torus(table: &TileTable<'_>, region: &Region, effort: &mut 
         if verdict? {
             return Some(grid.tiling(|node| search.chosen_tuple(node)));
         }
-        budget = budget.checked_sub(search.effort.work + conditions(region))?;
+        budget = budget.checked_sub(search.effort.work)?;
     }
     None
 }
