@@ -61,7 +61,7 @@ quick_sets="ammann_150 metallic_3_100 metallic_3_60_pinned culik_60 kari_60 jean
     jeandel_vanier_7_15 $(seq -f jeandel_rao_without_%g 0 10)"
 shuffles=$(each --variant plain shuffle:1 shuffle:2 shuffle:3 shuffle:4)
 
-# shellcheck disable=SC2046,SC2086 # `each` and the lists above make several words.
+# shellcheck disable=SC2035,SC2046,SC2086 # `each` and the lists above make several words.
 for run; do
     echo "$run" >&2
     rm -f ./*
@@ -85,7 +85,7 @@ for run; do
         done
         "$wangbench" generate --family planted --variables 72 --seed 77 >planted_72_seed_77.cm13
         buried 8 3 && buried 32 0 && buried 32 17
-        solving --pin 1 --samples 5 $(each --case ./*.cm13) ;;
+        solving --pin 1 --samples 5 $(each --case *.cm13) ;;
     symmetry)
         solving --pin 1 --samples 5 $(each --case yang_zhang_sat_12 planted_36 refuted_36 thrash_50) \
             $(each --variant plain shuffle:1 mirror transpose) ;;
@@ -99,10 +99,10 @@ for run; do
         rectangle metallic-9 80 80 && rectangle ammann 300 40 && rectangle culik 45 85 && rectangle kari 80 40
         rectangle jeandel-rao 130 60 && rectangle jeandel-rao-10 50 80 && rectangle jeandel-vanier-7 40 40
         rectangle cohen 150 150
-        solving --pin 1 --samples 1 --timeout-seconds 20 --engine wang-kissat $(each --case ./*.json) $shuffles ;;
+        solving --pin 1 --samples 1 --timeout-seconds 20 --engine wang-kissat $(each --case *.json) $shuffles ;;
     tile-counts)
         for count in 32 33 64 65 128 129 256 257 1024; do repeated $count; done
-        solving --pin 1 --samples 5 $(each --case ./*.json) ;;
+        solving --pin 1 --samples 5 $(each --case *.json) ;;
     parallel-formulas)
         solving --samples 15 --engine native-parallel $(each --case planted_48 refuted_48) ;;
     parallel-tilesets)

@@ -1,5 +1,5 @@
-//! Zeroed memory for tilings. Page faults are most of the cost of a large tiling, so the kernel is
-//! asked for huge pages, or else for all the small ones in one call.
+//! Memory for tilings and other large arrays. Page faults would be most of their cost, so the
+//! kernel is asked for huge pages, or else for all the small ones in one call.
 
 use std::ops::{Deref, DerefMut};
 
@@ -24,8 +24,7 @@ impl<T: Pod> Buffer<T> {
         if bytes < HUGE_PAGE_PAYS_FROM {
             let mut storage: Vec<T> = bytemuck::zeroed_vec(len);
             if bytes >= 8 * PAGE {
-                let start = storage.as_ptr().align_offset(PAGE);
-                advise(&mut storage[start..], Advice::Populate);
+                advise(&mut storage, Advice::Populate);
             }
             return Self { storage, start: 0, len };
         }
@@ -38,12 +37,21 @@ impl<T: Pod> Buffer<T> {
     }
 }
 
+/// Makes room for `more` items, on huge pages as far as they fit into it.
+pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) {
+    items.reserve_exact(more);
+    let room = items.spare_capacity_mut();
+    if size_of_val(room) >= 2 * HUGE_PAGE {
+        advise(room, Advice::HugePages);
+    }
+}
+
 enum Advice {
     HugePages,
     Populate,
 }
 
-/// A hint about page-aligned `memory`: if the kernel declines it, only speed is lost.
+/// A hint about the whole pages in `memory`: if the kernel declines it, only speed is lost.
 fn advise<T>(memory: &mut [T], advice: Advice) {
     #[cfg(target_os = "linux")]
     {
@@ -51,9 +59,10 @@ fn advise<T>(memory: &mut [T], advice: Advice) {
             Advice::HugePages => libc::MADV_HUGEPAGE,
             Advice::Populate => libc::MADV_POPULATE_WRITE,
         };
-        let whole_pages = size_of_val(memory) / PAGE * PAGE;
+        let (bytes, start) = (size_of_val(memory), memory.as_mut_ptr().cast::<u8>());
+        let skipped = start.align_offset(PAGE).min(bytes);
         // SAFETY: the range lies within `memory`, and neither advice changes its contents.
-        unsafe { libc::madvise(memory.as_mut_ptr().cast(), whole_pages, advice) };
+        unsafe { libc::madvise(start.add(skipped).cast(), (bytes - skipped) / PAGE * PAGE, advice) };
     }
     #[cfg(not(target_os = "linux"))]
     let _ = (memory, advice);

@@ -1,7 +1,7 @@
 //! Tile sets, regions and tilings, and the verifier that checks one against the others.
 
 mod answer;
-mod buffer;
+pub(crate) mod buffer;
 pub mod builtin;
 mod files;
 mod problem;

@@ -23,6 +23,8 @@ use rustc_hash::FxBuildHasher;
 pub use share::Lessons;
 pub use table::{MAX_VALUES, Quad, Table, Values, bits, members, words_for};
 
+use crate::wang::buffer;
+
 /// The conflicts before the first restart. A tiling grows best in one piece, and a restart scatters
 /// the decisions; but a search that takes longer than this is probably building a refutation.
 /// Unit tests scale the three intervals down, so that small problems lose and share clauses too.
@@ -113,7 +115,11 @@ impl<'a> Search<'a> {
             root_domain,
             phase: 0,
         };
-        let mut vars: Vec<Variable> = network.domains.iter().map(unlinked).collect();
+        let (mut vars, mut trail) = (Vec::new(), Vec::new());
+        buffer::reserve(&mut vars, network.domains.len());
+        vars.extend(network.domains.iter().map(unlinked));
+        // A variable loses each of its values once at most, and usually several together.
+        buffer::reserve(&mut trail, 4 * vars.len());
         // A variable with one node needs no decision: any tuple that the node has left will do.
         let mut shared = Vec::with_capacity(vars.len());
         for node in sequence {
@@ -130,7 +136,7 @@ impl<'a> Search<'a> {
         Self {
             effort: Effort::default(),
             unrevised: 0..network.nodes.len() as NodeId,
-            trail: Vec::with_capacity(vars.len()),
+            trail,
             network,
             vars,
             levels: Vec::new(),

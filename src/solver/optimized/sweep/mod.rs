@@ -139,6 +139,9 @@ fn run(strip: &mut Strip<'_>, end: u32, most: usize, deadline: Deadline) -> Resu
     while strip.line < round_end && strip.remainder() <= most {
         strip.advance(end)?;
     }
+    if strip.line >= round_end {
+        strip.reserve_log(end);
+    }
     Ok(())
 }
 

@@ -93,7 +93,7 @@ impl Rules {
                 rule = next;
             }
         }
-        rules.changes.sort_unstable();
+        sort(&mut rules.changes);
         Ok(rules)
     }
 
@@ -137,7 +137,7 @@ impl Rules {
             let (span, positions) = place(pin.x, pin.y, 1, true);
             cover(Condition::Pinned(self.lists.number(&pin.tiles)?), span, positions);
         }
-        toggles.sort_unstable();
+        sort(&mut toggles);
         Ok(toggles)
     }
 
@@ -166,4 +166,9 @@ impl Rules {
             difference: packed as Rule,
         })
     }
+}
+
+/// Runs usually come in order, which the stable sort merges in linear time; but it is slow to start.
+fn sort(keys: &mut [u64]) {
+    if keys.len() < 4096 { keys.sort_unstable() } else { keys.sort() }
 }

@@ -10,6 +10,7 @@ use super::rules::Rules;
 use super::wires::{NO_WIRING, WiringId};
 use crate::solver::optimized::search::{Quad, Var, bits};
 use crate::solver::optimized::tile_index::TileIndex;
+use crate::wang::buffer;
 
 /// The variable of every edge that has one value.
 pub const CONSTANT: Var = 0;
@@ -121,6 +122,15 @@ impl<'a> Strip<'a> {
     /// How much the sweep has left for the search.
     pub fn remainder(&self) -> usize {
         self.nodes.len() + self.kinds.total_tiles
+    }
+
+    /// Makes room for the log up to line `end`, if it goes on as it has begun.
+    pub fn reserve_log(&mut self, end: u32) {
+        let expected =
+            self.log.len() * (end - self.line) as usize / (self.line - self.first_line).max(1) as usize;
+        if self.log.capacity() - self.log.len() < expected / 8 {
+            buffer::reserve(&mut self.log, 2 * expected);
+        }
     }
 
     /// Sweeps the next line, and those before `end` that repeat it.
