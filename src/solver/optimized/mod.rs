@@ -1,11 +1,11 @@
 //! The optimized solver.
 //!
 //! A region that its boundary mostly settles is swept line by line, and only what does not contract
-//! is searched. Any other region is searched as a grid, in turn with folded copies of it. Either
+//! is searched. Any other region is searched as a grid, in turn with short attempts from scratch. Either
 //! way the search is the same, and learns from its conflicts. A tiny region first gets a direct try.
 
+mod attempts;
 mod first_try;
-mod folds;
 mod grid;
 mod search;
 #[cfg(feature = "micro")]
@@ -18,7 +18,7 @@ mod tests;
 mod tile_index;
 mod tilings;
 
-use folds::Cylinders;
+use attempts::Attempts;
 pub use grid::MAX_SEARCHED_CELLS;
 use grid::{Grid, Periods, TileTable};
 use search::Effort;
@@ -86,9 +86,9 @@ pub(super) struct Options {
     first_try: bool,
     always_sweep: bool,
     least_cells_per_strip: usize,
-    /// The search's work per node before other threads join it, and before cylinders take turns.
+    /// The search's work per node before other threads join it, and before short attempts take turns.
     work_alone_per_node: u64,
-    work_before_cylinders_per_node: u64,
+    work_before_attempts_per_node: u64,
 }
 
 impl Options {
@@ -100,7 +100,7 @@ impl Options {
             always_sweep: false,
             least_cells_per_strip: 1 << 20,
             work_alone_per_node: 20,
-            work_before_cylinders_per_node: 100,
+            work_before_attempts_per_node: 80,
         }
     }
 }
@@ -126,17 +126,17 @@ fn solution(answer: Answer, effort: Effort) -> Solution {
 
 #[inline(never)]
 fn search_grid(table: &TileTable<'_>, region: &Region, options: Options, effort: &mut Effort) -> Answer {
-    if let Some(tiling) = folds::tile_by_small_torus(table, region, effort) {
+    if let Some(tiling) = attempts::tile_by_small_torus(table, region, effort) {
         return Answer::Sat(tiling);
     }
     if !table.can_hold(region) || options.deadline.has_passed() {
         return Answer::Unknown;
     }
     let (grid, search) = Grid::new(table, region, Periods::none(region));
-    let cylinders = |member, members| -> Option<Box<dyn Sideline>> {
-        Some(Box::new(Cylinders::new(table, region, member, members, options.work_before_cylinders_per_node)))
+    let attempts = |member, members| -> Option<Box<dyn Sideline>> {
+        Some(Box::new(Attempts::new(table, region, member, members, options.work_before_attempts_per_node)))
     };
-    team::finish(search, options, &cylinders, &|search| grid.tiling(|node| search.chosen_tuple(node)), effort)
+    team::finish(search, options, &attempts, &|search| grid.tiling(|node| search.chosen_tuple(node)), effort)
 }
 
 /// The number of prescribed sides, holes and pins.

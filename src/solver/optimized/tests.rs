@@ -19,7 +19,7 @@ fn check(problem: &Problem, expected: bool, seed: u64) {
         always_sweep,
         least_cells_per_strip: 1,
         work_alone_per_node: 0,
-        work_before_cylinders_per_node: 0,
+        work_before_attempts_per_node: 0,
         ..Options::new(threads, Deadline::NEVER)
     };
     let manners =

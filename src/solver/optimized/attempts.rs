@@ -1,4 +1,4 @@
-//! Looking for a tiling that repeats.
+//! Short attempts beside the plain search, most of them at a tiling that repeats.
 //!
 //! A period shrinks the problem, and can only lose tilings. Even an aperiodic set often tiles long
 //! cylinders of certain circumferences, where the plain search keeps meeting conflicts far from
@@ -15,6 +15,8 @@ use crate::wang::{Region, Tiling};
 const MAX_PERIOD: u32 = 64;
 /// The work per cell that each cylinder gets in the first round of the first contest.
 const FIRST_WORK_PER_CELL: u64 = 20;
+/// The work per cell of a fresh start on the whole region, which is enough for a lucky one.
+const FRESH_WORK_PER_CELL: u64 = 160;
 /// From round to round, the field shrinks and the work for each grows by this factor.
 const ELIMINATION: usize = 4;
 
@@ -47,24 +49,85 @@ struct Candidate {
 }
 
 /// Contests among cylinders, each with twice the work of the one before.
-pub struct Cylinders<'a> {
-    table: &'a TileTable<'a>,
-    region: &'a Region,
+struct Contests {
     /// The best first. The round's field is the first `field` of them, of which `tried` are done.
     candidates: Vec<Candidate>,
     field: usize,
     tried: usize,
-    contests: u32,
+    finished: u32,
     work_per_cell: u64,
-    current: Option<(Grid<'a>, Search<'a>)>,
-    /// The plain search's work per node before cylinders get any.
+}
+
+impl Contests {
+    /// Contests among one member's share of the cylinders.
+    fn new(whole: Periods, member: usize, members: usize) -> Self {
+        let along_x = (2..=MAX_PERIOD.min(whole.x / 2)).map(|x| Periods { x, ..whole });
+        let along_y = (2..=MAX_PERIOD.min(whole.y / 2)).map(|y| Periods { y, ..whole });
+        let share = along_x.chain(along_y).skip(member).step_by(members);
+        let mut candidates: Vec<_> = share.map(|periods| Candidate { periods, progress: 0.0 }).collect();
+        candidates.sort_by_key(|candidate| candidate.periods.cells());
+        Self {
+            field: candidates.len(),
+            candidates,
+            tried: 0,
+            finished: 0,
+            work_per_cell: FIRST_WORK_PER_CELL,
+        }
+    }
+
+    /// The cylinder to try now, and its work per cell.
+    fn next(&self) -> Option<(Periods, u64)> {
+        Some((self.candidates.get(self.tried)?.periods, self.work_per_cell))
+    }
+
+    /// Notes how close that cylinder came, or with `None` that it has no tiling.
+    fn score(&mut self, progress: Option<f32>) {
+        if let Some(progress) = progress {
+            self.candidates[self.tried].progress = progress;
+            self.tried += 1;
+        } else {
+            self.candidates.remove(self.tried);
+            self.field -= 1;
+        }
+        if self.tried < self.field {
+            return;
+        }
+        self.candidates[..self.field].sort_by(|a, b| b.progress.total_cmp(&a.progress));
+        self.tried = 0;
+        if self.field > ELIMINATION {
+            self.field = self.field.div_ceil(ELIMINATION);
+            self.work_per_cell *= ELIMINATION as u64;
+        } else {
+            self.finished += 1;
+            self.field = self.candidates.len();
+            self.work_per_cell = FIRST_WORK_PER_CELL << self.finished;
+        }
+    }
+}
+
+struct Attempt<'a> {
+    grid: Grid<'a>,
+    search: Search<'a>,
+    periods: Periods,
+    budget: u64,
+}
+
+/// Short searches from scratch, on cylinders and on the whole region.
+pub struct Attempts<'a> {
+    table: &'a TileTable<'a>,
+    region: &'a Region,
+    member: usize,
+    contests: Contests,
+    current: Option<Attempt<'a>>,
+    /// The plain search's work per node before attempts get any.
     head_start: u64,
+    /// The part of the work that went to the whole region.
+    unfolded_work: u64,
     found: Option<Tiling>,
     effort: Effort,
 }
 
-impl<'a> Cylinders<'a> {
-    /// One member's share of the cylinders.
+impl<'a> Attempts<'a> {
     pub fn new(
         table: &'a TileTable<'a>,
         region: &'a Region,
@@ -72,78 +135,50 @@ impl<'a> Cylinders<'a> {
         members: usize,
         head_start: u64,
     ) -> Self {
-        let whole = Periods::none(region);
-        let along_x = (2..=MAX_PERIOD.min(whole.x / 2)).map(|x| Periods { x, ..whole });
-        let along_y = (2..=MAX_PERIOD.min(whole.y / 2)).map(|y| Periods { y, ..whole });
-        let share = along_x.chain(along_y).skip(member).step_by(members);
-        let mut candidates: Vec<_> = share.map(|periods| Candidate { periods, progress: 0.0 }).collect();
-        candidates.sort_by_key(|candidate| candidate.periods.cells());
-        Self {
-            table,
-            region,
-            field: candidates.len(),
-            candidates,
-            tried: 0,
-            contests: 0,
-            work_per_cell: FIRST_WORK_PER_CELL,
-            current: None,
-            head_start,
-            found: None,
-            effort: Effort::default(),
-        }
+        let contests = Contests::new(Periods::none(region), member, members);
+        let (current, unfolded_work, found, effort) = Default::default();
+        Self { table, region, member, contests, current, head_start, unfolded_work, found, effort }
     }
 
-    fn start_next_round(&mut self) {
-        self.candidates[..self.field].sort_by(|a, b| b.progress.total_cmp(&a.progress));
-        self.tried = 0;
-        if self.field > ELIMINATION {
-            self.field = self.field.div_ceil(ELIMINATION);
-            self.work_per_cell *= ELIMINATION as u64;
-        } else {
-            self.contests += 1;
-            self.field = self.candidates.len();
-            self.work_per_cell = FIRST_WORK_PER_CELL << self.contests;
+    fn start(&self) -> Option<Attempt<'a>> {
+        let mut next = self.contests.next()?;
+        // A search that starts badly seldom recovers, so fresh starts get two thirds of the work
+        // during the first contest, and half as much during each later one.
+        if 3 * (self.unfolded_work << self.contests.finished) <= 2 * self.effort.work {
+            next = (Periods::none(self.region), FRESH_WORK_PER_CELL);
         }
+        let (periods, work_per_cell) = next;
+        let (grid, mut search) = Grid::new(self.table, self.region, periods);
+        search.scramble((self.effort.work << 10) + self.member as u64 + 1);
+        search.effort.work = periods.cells() as u64 + conditions(self.region);
+        Some(Attempt { grid, search, periods, budget: work_per_cell * periods.cells() as u64 })
     }
 }
 
-impl Sideline for Cylinders<'_> {
+impl Sideline for Attempts<'_> {
     fn take_turn(&mut self, plain: &Search<'_>) -> bool {
         // A free region that is this hard is likely to have tilings. Pins and prescribed colours
         // seldom repeat, and only the plain search can prove that they allow none.
         let is_free = self.region.edges().is_empty() && self.region.pins().is_empty();
         let plain_work = plain.effort.work.saturating_sub(self.head_start * plain.node_count() as u64);
-        let share = if is_free { 3 * plain_work } else { plain_work / 16 };
-        if self.candidates.is_empty() || self.effort.work >= share {
+        let share = if is_free { 5 * plain_work } else { plain_work / 16 };
+        if self.effort().work >= share {
             return false;
         }
-        let candidate = &mut self.candidates[self.tried];
-        let (grid, search) = self.current.get_or_insert_with(|| {
-            let (grid, mut search) = Grid::new(self.table, self.region, candidate.periods);
-            search.scramble(self.effort.work);
-            (grid, search)
-        });
-        let budget = self.work_per_cell * candidate.periods.cells() as u64;
-        let (before, verdict) = (search.effort.work, search.run(SLICE.min(budget)));
-        self.effort.work += search.effort.work - before;
-        if verdict.is_none() && search.effort.work < budget {
+        let Some(mut attempt) = self.current.take().or_else(|| self.start()) else { return false };
+        let Attempt { grid, search, periods, budget } = &mut attempt;
+        let verdict = search.run(SLICE.min(*budget));
+        if verdict.is_none() && search.effort.work < *budget {
+            self.current = Some(attempt);
             return true;
         }
+        self.effort += search.effort;
         if verdict == Some(true) {
             self.found = Some(grid.tiling(|node| search.chosen_tuple(node)));
-        }
-        candidate.progress = search.progress();
-        self.effort +=
-            Effort { work: candidate.periods.cells() as u64 + conditions(self.region), ..search.effort };
-        self.current = None;
-        if verdict == Some(false) {
-            self.candidates.remove(self.tried);
-            self.field -= 1;
+        } else if *periods == Periods::none(self.region) {
+            self.unfolded_work += search.effort.work;
         } else {
-            self.tried += 1;
-        }
-        if self.tried == self.field {
-            self.start_next_round();
+            self.contests.score(verdict.is_none().then(|| search.progress()));
         }
         true
     }
@@ -153,6 +188,8 @@ impl Sideline for Cylinders<'_> {
     }
 
     fn effort(&self) -> Effort {
-        self.effort
+        let mut effort = self.effort;
+        self.current.iter().for_each(|attempt| effort += attempt.search.effort);
+        effort
     }
 }
