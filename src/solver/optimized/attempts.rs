@@ -14,11 +14,14 @@ use crate::wang::{Region, Tiling};
 /// The longest period that is tried.
 const MAX_PERIOD: u32 = 64;
 /// The work per cell that each cylinder gets in the first round of the first contest.
-const FIRST_WORK_PER_CELL: u64 = 20;
+const FIRST_WORK_PER_CELL: u64 = 30;
 /// The work per cell of a fresh start on the whole region, which is enough for a lucky one.
 const FRESH_WORK_PER_CELL: u64 = 160;
-/// From round to round, the field shrinks and the work for each grows by this factor.
+/// From round to round, the field shrinks by the first factor and the work for each grows by the second.
 const ELIMINATION: usize = 4;
+const PROMOTION: u64 = 3;
+/// A round with no more cylinders than this ends its contest.
+const FINALISTS: usize = 8;
 
 /// A tiling that repeats a small square, if one turns up for much less than the whole grid costs.
 pub fn tile_by_small_torus(table: &TileTable<'_>, region: &Region, effort: &mut Effort) -> Option<Tiling> {
@@ -94,9 +97,9 @@ impl Contests {
         }
         self.candidates[..self.field].sort_by(|a, b| b.progress.total_cmp(&a.progress));
         self.tried = 0;
-        if self.field > ELIMINATION {
+        if self.field > FINALISTS {
             self.field = self.field.div_ceil(ELIMINATION);
-            self.work_per_cell *= ELIMINATION as u64;
+            self.work_per_cell *= PROMOTION;
         } else {
             self.finished += 1;
             self.field = self.candidates.len();
@@ -142,9 +145,9 @@ impl<'a> Attempts<'a> {
 
     fn start(&self) -> Option<Attempt<'a>> {
         let mut next = self.contests.next()?;
-        // A search that starts badly seldom recovers, so fresh starts get two thirds of the work
-        // during the first contest, and half as much during each later one.
-        if 3 * (self.unfolded_work << self.contests.finished) <= 2 * self.effort.work {
+        // A search that starts badly seldom recovers, so two fresh starts come first, and more get an
+        // eighth of the work.
+        if self.unfolded_work < 2 * FRESH_WORK_PER_CELL * self.region.positions() + self.effort.work / 8 {
             next = (Periods::none(self.region), FRESH_WORK_PER_CELL);
         }
         let (periods, work_per_cell) = next;
