@@ -20,10 +20,7 @@ pub fn count_formula(
     limit: Option<&BigUint>,
     deadline: Deadline,
 ) -> Result<BigUint, CountError> {
-    let mut clauses_of = vec![Vec::new(); formula.variables()];
-    for (index, clause) in formula.clauses().iter().enumerate() {
-        clause.iter().for_each(|&variable| clauses_of[variable as usize].push(index));
-    }
+    let clauses_of = formula.occurrences();
     let is_available = |covered: &[bool], variable: u32| {
         let clauses = &clauses_of[variable as usize];
         clauses.windows(2).all(|pair| pair[0] != pair[1]) && clauses.iter().all(|&clause| !covered[clause])

@@ -48,6 +48,15 @@ impl Formula {
         &self.clauses
     }
 
+    /// For each variable, the clauses of its three positions, in order.
+    pub(crate) fn occurrences(&self) -> Vec<Vec<usize>> {
+        let mut clauses_of = vec![Vec::new(); self.variables()];
+        for (index, clause) in self.clauses.iter().enumerate() {
+            clause.iter().for_each(|&variable| clauses_of[variable as usize].push(index));
+        }
+        clauses_of
+    }
+
     /// Whether `assignment` has a value per variable and makes exactly one position of each clause true.
     pub fn is_satisfied_by(&self, assignment: &[bool]) -> bool {
         let true_positions =

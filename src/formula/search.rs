@@ -5,10 +5,7 @@ use super::Formula;
 
 /// Whether the formula, in which no clause may repeat a variable, has a satisfying assignment.
 pub(super) fn is_satisfiable(formula: &Formula) -> bool {
-    let mut clauses_of = vec![Vec::new(); formula.variables()];
-    for (index, clause) in formula.clauses().iter().enumerate() {
-        clause.iter().for_each(|&variable| clauses_of[variable as usize].push(index));
-    }
+    let clauses_of = formula.occurrences();
     let (covered, blockers) = (vec![false; formula.variables()], vec![0; formula.variables()]);
     Cover { formula, clauses_of: &clauses_of, covered, blockers }.can_be_completed()
 }

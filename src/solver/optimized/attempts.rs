@@ -30,8 +30,9 @@ pub fn tile_by_small_torus(table: &TileTable<'_>, region: &Region, effort: &mut 
         return None;
     }
     let mut budget = (region.positions() / 8).min(1 << 20);
+    let setup_work = conditions(region);
     for period in 2..=MAX_PERIOD {
-        budget = budget.checked_sub(conditions(region))?;
+        budget = budget.checked_sub(setup_work)?;
         let periods = Periods { x: period.min(region.width()), y: period.min(region.height()) };
         let (grid, mut search) = Grid::new(table, region, periods);
         let verdict = search.run(budget);

@@ -122,7 +122,7 @@ impl<'a> Grid<'a> {
         for (x, y, side, color) in region.colored_sides() {
             network.restrict(node_at(x, y), table.index.showing(side, color));
         }
-        let tile_count = table.table[0].len();
+        let tile_count = table.index.tiles.len();
         for pin in region.pins() {
             let pinned = table.index.set_of(pin.tiles.iter().copied());
             network.restrict(node_at(pin.x, pin.y), &pinned[..table.index.words]);

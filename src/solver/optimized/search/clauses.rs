@@ -143,16 +143,15 @@ impl Search<'_> {
     fn move_watch(&mut self, var: Var, watch: &mut Watch) -> bool {
         let (len, domains) = (self.clauses.header(watch.clause).len as usize, &self.network.domains);
         let literals = &mut self.clauses.arena[watch.clause as usize + 1..][..len];
-        let holds = |literal: Literal| domains[literal.var as usize] & !literal.values == 0;
         let own = usize::from(literals[1].var == var);
         watch.blocker = literals[1 - own];
-        if holds(watch.blocker) {
+        if watch.blocker.holds_in(domains) {
             return false;
         }
-        let may_hold = |literal: &Literal| domains[literal.var as usize] & literal.values != 0;
+        let may_hold = |literal: &Literal| !literal.fails_in(domains);
         let Some(found) = literals[2..].iter().position(may_hold) else { return false };
         let literal = literals[found + 2];
-        if holds(literal) {
+        if literal.holds_in(domains) {
             watch.blocker = literal;
             return false;
         }

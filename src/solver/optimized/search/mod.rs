@@ -42,6 +42,16 @@ pub struct Literal {
     pub values: Values,
 }
 
+impl Literal {
+    fn holds_in(self, domains: &[Values]) -> bool {
+        domains[self.var as usize] & !self.values == 0
+    }
+
+    fn fails_in(self, domains: &[Values]) -> bool {
+        domains[self.var as usize] & self.values == 0
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 struct Variable {
     nodes: [NodeId; 2],
@@ -226,11 +236,11 @@ impl<'a> Search<'a> {
     }
 
     fn holds(&self, literal: Literal) -> bool {
-        self.network.domains[literal.var as usize] & !literal.values == 0
+        literal.holds_in(&self.network.domains)
     }
 
     fn fails(&self, literal: Literal) -> bool {
-        self.network.domains[literal.var as usize] & literal.values == 0
+        literal.fails_in(&self.network.domains)
     }
 
     fn decide(&mut self, decision: Literal) {

@@ -102,19 +102,18 @@ impl<'a> Network<'a> {
         ]
     }
 
-    /// Calls `work` with the domains of a node's variables.
-    #[inline(always)]
-    pub fn with_domains<T>(&self, node: NodeId, work: impl FnOnce(&mut [Quad<Values>]) -> T) -> T {
-        if self.quads == 1 {
-            return work(&mut [self.domains_of(self.scopes[node as usize])]);
-        }
-        let scope = &self.scopes[node as usize * self.quads..][..self.quads];
-        work(&mut scope.iter().map(|&quad| self.domains_of(quad)).collect::<Vec<_>>())
+    /// The domains of all of a node's variables.
+    pub fn scope_domains(&self, node: NodeId) -> Vec<Quad<Values>> {
+        self.scope(node).as_chunks().0.iter().map(|&quad| self.domains_of(quad)).collect()
     }
 
     /// The node's first tuple, from `first` on, that the domains still allow.
     pub fn tuple_from(&self, node: NodeId, first: usize) -> Option<usize> {
-        let allowed = &self.allowed[self.nodes[node as usize].allowed as usize..];
-        self.with_domains(node, |domains| self.table(node).tuple_from(first, allowed, domains))
+        let (table, allowed) =
+            (self.table(node), &self.allowed[self.nodes[node as usize].allowed as usize..]);
+        match self.quads {
+            1 => table.tuple_from(first, allowed, &[self.domains_of(self.scopes[node as usize])]),
+            _ => table.tuple_from(first, allowed, &self.scope_domains(node)),
+        }
     }
 }

@@ -40,7 +40,7 @@ impl Search<'_> {
 
     /// Takes back the last event.
     #[inline(always)]
-    pub(super) fn undo_event(&mut self) -> Event {
+    pub(super) fn undo_event(&mut self) {
         let event = self.trail.pop().expect("an event to undo");
         let (domain, var) =
             (&mut self.network.domains[event.var as usize], &mut self.vars[event.var as usize]);
@@ -51,7 +51,6 @@ impl Search<'_> {
         *domain |= event.removed;
         var.last_event = event.previous;
         self.clock_offset += 1;
-        event
     }
 
     /// Takes back every decision above `level`.
@@ -138,7 +137,7 @@ impl Search<'_> {
 
     #[inline(never)]
     fn revise_wide(&mut self, node: NodeId) -> Result<(), Reason> {
-        let mut after = self.network.with_domains(node, |domains| domains.to_vec());
+        let mut after = self.network.scope_domains(node);
         if !self.network.support(node, &mut after) {
             return Err(Reason::Node(node));
         }

@@ -35,7 +35,7 @@ macro_rules! with_constant_words {
 }
 
 /// The positions of the set bits, lowest first.
-pub fn bits(mut word: u64) -> impl Iterator<Item = usize> + Clone {
+pub fn bits(mut word: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let bit = (word != 0).then(|| word.trailing_zeros() as usize);
         word &= word.wrapping_sub(1);
@@ -44,7 +44,7 @@ pub fn bits(mut word: u64) -> impl Iterator<Item = usize> + Clone {
 }
 
 /// The members of a set that is stored in words, lowest first.
-pub fn members(words: &[u64]) -> impl Iterator<Item = usize> + Clone {
+pub fn members(words: &[u64]) -> impl Iterator<Item = usize> {
     words.iter().enumerate().flat_map(|(index, &word)| bits(word).map(move |bit| 64 * index + bit))
 }
 
@@ -92,10 +92,6 @@ impl Table {
         }
         fill_unions(projections.as_flattened_mut(), 4 * quads);
         Self { quads, words, tuples, column_starts, holders, projections }
-    }
-
-    pub fn len(&self) -> usize {
-        self.tuples.len() / self.quads
     }
 
     /// A tuple's value in each column.
