@@ -18,6 +18,7 @@ pub mod oracle;
 pub mod output;
 #[cfg(feature = "pictures")]
 pub mod picture;
+mod pieces;
 pub mod plane;
 pub mod proof;
 #[cfg(feature = "cli")]

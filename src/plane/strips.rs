@@ -8,9 +8,7 @@
 //! cycle in either direction is dropped, before the columns grow by one tile. A rigid set soon keeps only
 //! the columns of its few tilings, and then a period of any length is cheap to reach.
 
-use rustc_hash::FxHashMap;
-
-use crate::graph::Graph;
+use crate::pieces::{Piece, Pieces};
 use crate::solver::optimized::technique::{Effort, Outcome, Technique, Ticks};
 use crate::solver::{Claim, Memory, OutOfMemory};
 use crate::wang::{MAX_POSITIONS, Side, TileId, TileSet, Tiling};
@@ -30,44 +28,11 @@ pub enum Growth {
     Eastward,
 }
 
+/// The first and the last tile of a column.
 #[derive(Clone, Copy, Debug)]
-struct Column {
-    /// Indexed by `Side as usize`.
-    colors: [u32; 4],
+struct Ends {
     first: TileId,
     last: TileId,
-}
-
-impl Column {
-    /// The arc that the column is in the graph of steps towards `side`.
-    fn step(&self, side: Side) -> (u32, u32) {
-        (self.colors[side.opposite() as usize], self.colors[side as usize])
-    }
-}
-
-/// Columns of one height.
-#[derive(Debug)]
-struct Columns {
-    columns: Vec<Column>,
-    /// A bound on the colours of the north and south sides, and on those of the east and west sides.
-    color_counts: [usize; 2],
-}
-
-impl Columns {
-    fn graph(&self, towards: Side) -> Graph {
-        let colors = self.color_counts[usize::from(!towards.is_horizontal())];
-        Graph::new(colors, self.columns.iter().map(move |column| column.step(towards)))
-    }
-
-    /// Drops the columns that lie on no cycle towards `side`, and says whether there were any.
-    fn trim(&mut self, side: Side) -> bool {
-        let (components, before) = (self.graph(side).components(), self.columns.len());
-        self.columns.retain(|column| {
-            let (from, to) = column.step(side);
-            components[from as usize] == components[to as usize]
-        });
-        self.columns.len() < before
-    }
 }
 
 /// What is to be done next.
@@ -92,14 +57,14 @@ pub struct Strips<'a> {
     memory: &'a Memory,
     claim: Option<Claim>,
     height: u32,
-    current: Columns,
+    current: Pieces<Ends>,
     next_pass: Pass,
 }
 
 impl<'a> Strips<'a> {
     /// It uses only the `distinct` tiles.
     pub fn new(tiles: &'a TileSet, distinct: &'a [TileId], growth: Growth, memory: &'a Memory) -> Self {
-        let current = Columns { columns: Vec::new(), color_counts: [tiles.color_count(); 2] };
+        let current = Pieces { list: Vec::new(), color_counts: [tiles.color_count(); 2] };
         Self { tiles, distinct, growth, memory, claim: None, height: 1, current, next_pass: Pass::Start }
     }
 
@@ -110,44 +75,27 @@ impl<'a> Strips<'a> {
 
     /// Joins each column to each that may overlap it from the south. False if there are too many.
     fn grow(&mut self) -> Result<bool, OutOfMemory> {
-        let (columns, southward) = (&self.current.columns, self.current.graph(Side::South));
-        let below = |column: &Column| southward.leaving(column.colors[Side::South as usize]);
-        let count: u64 = columns.iter().map(|column| below(column).len() as u64).sum();
+        let count = self.current.count_pairs(Side::South);
         if count > MAX_COLUMNS {
             return Ok(false);
         }
         self.claim = None;
         self.claim = Some(self.memory.claim(count * BYTES_PER_COLUMN)?);
-
-        let mut words = FxHashMap::with_capacity_and_hasher(count as usize, Default::default());
-        let mut grown = Vec::with_capacity(count as usize);
-        for (north, upper) in (0..).zip(columns) {
-            for south in below(upper).iter().map(|arc| arc.number) {
-                let lower = &columns[south as usize];
-                let [east, west] = [Side::East, Side::West].map(|side| {
-                    let unused = words.len() as u32;
-                    *words.entry((upper.colors[side as usize], lower.colors[side as usize])).or_insert(unused)
-                });
-                grown.push(Column {
-                    colors: [north, east, south, west],
-                    first: upper.first,
-                    last: lower.last,
-                });
-            }
-        }
-        self.current = Columns { color_counts: [columns.len(), words.len()], columns: grown };
+        self.current =
+            self.current.pairs(Side::South, |upper, lower| Ends { first: upper.first, last: lower.last });
         self.height += 1;
         Ok(true)
     }
 
     /// A torus as high as the columns, if there is one: a cycle of those whose two ends match.
     fn close(&self) -> Result<Option<Tiling>, OutOfMemory> {
-        let ends_match =
-            |column: &&Column| self.color(column.first, Side::North) == self.color(column.last, Side::South);
-        let columns = self.current.columns.iter().filter(ends_match).copied().collect();
-        let mut rings = Columns { columns, ..self.current };
+        let ends_match = |Piece { content, .. }: &&Piece<Ends>| {
+            self.color(content.first, Side::North) == self.color(content.last, Side::South)
+        };
+        let list = self.current.list.iter().filter(ends_match).copied().collect();
+        let mut rings = Pieces { list, ..self.current };
         rings.trim(Side::East);
-        let Some(start) = rings.columns.first() else { return Ok(None) };
+        let Some(start) = rings.list.first() else { return Ok(None) };
         let cycle = rings.graph(Side::East).cycle_from(start.colors[Side::West as usize]);
 
         let (length, height) = (cycle.len() as u32, self.height);
@@ -162,12 +110,12 @@ impl<'a> Strips<'a> {
         let southward = self.current.graph(Side::South);
         for (along, ring) in (0..).zip(cycle) {
             // Whichever column overlaps this one from the south, it starts with this one's second tile.
-            let mut column = &rings.columns[ring as usize];
+            let mut column = &rings.list[ring as usize];
             for across in 0..height {
                 let (x, y) = oriented(along, across);
-                torus.set(x, y, Some(column.first));
+                torus.set(x, y, Some(column.content.first));
                 let below = southward.leaving(column.colors[Side::South as usize])[0];
-                column = &self.current.columns[below.number as usize];
+                column = &self.current.list[below.number as usize];
             }
         }
         Ok(Some(torus))
@@ -178,12 +126,11 @@ impl<'a> Strips<'a> {
         let pass = self.next_pass;
         self.next_pass = match pass {
             Pass::Start => {
-                let single = |&tile: &TileId| Column {
+                let single = |&tile: &TileId| Piece {
                     colors: Side::ALL.map(|side| self.color(tile, side)),
-                    first: tile,
-                    last: tile,
+                    content: Ends { first: tile, last: tile },
                 };
-                self.current.columns = self.distinct.iter().map(single).collect();
+                self.current.list = self.distinct.iter().map(single).collect();
                 Pass::Trim { side: Side::East, is_other_trimmed: false }
             }
             Pass::Trim { side, is_other_trimmed } => {
@@ -204,7 +151,7 @@ impl<'a> Strips<'a> {
             Pass::Grow if self.grow()? => Pass::Trim { side: Side::East, is_other_trimmed: true },
             Pass::Grow => return Ok(Some(Outcome::Exhausted)),
         };
-        Ok(self.current.columns.is_empty().then_some(Outcome::Refuted(None)))
+        Ok(self.current.list.is_empty().then_some(Outcome::Refuted(None)))
     }
 }
 
@@ -213,10 +160,10 @@ impl Technique for Strips<'_> {
         let limit = effort.ticks.saturating_add(budget);
         while effort.ticks <= limit {
             let outcome = self.pass().transpose();
-            effort.ticks += TICKS_PER_PASS + TICKS_PER_COLUMN * self.current.columns.len() as Ticks;
+            effort.ticks += TICKS_PER_PASS + TICKS_PER_COLUMN * self.current.list.len() as Ticks;
             if let Some(outcome) = outcome {
                 // The other searches go on, and may need the memory.
-                (self.current.columns, self.claim) = (Vec::new(), None);
+                (self.current.list, self.claim) = (Vec::new(), None);
                 return outcome;
             }
         }

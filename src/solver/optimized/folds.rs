@@ -65,7 +65,7 @@ pub fn tori(region: &Region) -> Shapes {
 /// A repeating square within margins, where anything is prescribed.
 pub fn frames(region: &Region) -> Shapes {
     let whole = Shape::whole(region);
-    let is_free = !region.prescribes_anything() && !whole.x.is_ring() && !whole.y.is_ring();
+    let is_free = region.is_free();
     let longest = if is_free { 0 } else { (region.width().max(region.height()) / 2).min(1 << 10) };
     // Each period first comes without margins, and then with ever wider ones beside longer periods.
     let with_margins = |size: u32| {
@@ -98,8 +98,8 @@ pub struct Folds<'a> {
     context: Context<'a>,
     contest: Contest<Shapes>,
     next: Option<Trial<Shape>>,
-    /// The grid of the next trial once it has begun, and the work that it has left.
-    current: Option<(Grid, Ticks)>,
+    /// The grid of the next trial once it has begun.
+    current: Option<Grid>,
     trials: u64,
 }
 
@@ -122,20 +122,15 @@ impl<'a> Folds<'a> {
     ) -> Result<Option<Grid>, OutOfMemory> {
         let end = effort.ticks + budget;
         while let Some(trial) = self.next {
-            let (mut grid, allowance) = match self.current.take() {
-                Some(current) => current,
-                None => self.begin(region, trial, effort)?,
-            };
-            let before = effort.ticks;
-            let verdict = grid.run(allowance.min(end.saturating_sub(before)).max(1), effort)?;
-            match allowance.checked_sub(effort.ticks - before).filter(|_| verdict.is_none()) {
-                Some(allowance) => self.current = Some((grid, allowance)),
-                None => {
-                    self.contest.score(trial, verdict.is_none().then(|| grid.search.progress()));
-                    self.next = self.contest.next();
-                    if verdict == Some(true) {
-                        return Ok(Some(grid));
-                    }
+            let mut grid = self.current.take().map_or_else(|| self.begin(region, trial, effort), Ok)?;
+            let verdict = grid.run(end.saturating_sub(effort.ticks), effort)?;
+            if verdict.is_none() && !grid.is_spent() {
+                self.current = Some(grid);
+            } else {
+                self.contest.score(trial, verdict.is_none().then(|| grid.search.progress()));
+                self.next = self.contest.next();
+                if verdict == Some(true) {
+                    return Ok(Some(grid));
                 }
             }
             if effort.ticks + self.next_step() >= end {
@@ -150,13 +145,13 @@ impl<'a> Folds<'a> {
         region: &Region,
         trial: Trial<Shape>,
         effort: &mut Effort,
-    ) -> Result<(Grid, Ticks), OutOfMemory> {
+    ) -> Result<Grid, OutOfMemory> {
         self.trials += 1;
         let (shape, luck) = (trial.entrant, mix(self.trials, 0));
         let (sequence, preference) = (|| shape.tightest_first(region, luck), Preference::Shuffled(luck));
         let manner = || Manner { sequence: sequence(), preference, pace: Pace::Patient };
         let grid = Grid::new(self.context, region, shape, manner, effort)?;
-        Ok((grid, trial.allowance(shape.places(), self.context.settings())))
+        Ok(grid.allowing(trial.allowance(shape.places(), self.context.settings())))
     }
 }
 

@@ -5,6 +5,7 @@ use super::blocks::Blocks;
 use super::context::Context;
 use super::direct::direct;
 use super::folds::{self, Folds};
+use super::fusion::Fusion;
 use super::growth::Growth;
 use super::lines::Lines;
 use super::patching::{Greedy, Repair};
@@ -38,6 +39,7 @@ impl Method {
             Self::Greedy => Box::new(Greedy::new(context)?),
             Self::Windows => Box::new(Windows::new(context)),
             Self::Balanced => Box::new(Balanced::new(context.task())),
+            Self::Fusion => Box::new(Fusion::new(context)?),
             Self::Growth => Box::new(Growth::new(context)?),
             Self::Blocks => Box::new(Blocks::new(context, member)),
             Self::Starts => Box::new(Starts::new(context)),

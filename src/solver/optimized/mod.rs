@@ -11,6 +11,7 @@ mod context;
 mod direct;
 mod exchange;
 mod folds;
+mod fusion;
 mod grid;
 mod growth;
 pub(crate) mod lines;

@@ -33,6 +33,8 @@ pub enum Method {
     Windows,
     /// Rows of balanced words.
     Balanced,
+    /// Lines fused again and again, where the set builds a hierarchy.
+    Fusion,
     /// Blocks of a smaller tiling as the tiles.
     Growth,
     /// A search with all valid blocks as the tiles.
@@ -106,7 +108,7 @@ pub struct Settings {
 const TIRELESS: f32 = f32::INFINITY;
 
 /// Each method with its name, weight, stamina and stamina per cell.
-const METHODS: [(Method, &str, f32, f32, f32); 16] = [
+const METHODS: [(Method, &str, f32, f32, f32); 17] = [
     (Method::Plain, "plain", 4.0, 1e5, 0.0),
     (Method::Direct, "direct", 2048.0, 1e6, 0.0),
     (Method::Sweep, "sweep", 32.0, TIRELESS, 0.0),
@@ -119,6 +121,7 @@ const METHODS: [(Method, &str, f32, f32, f32); 16] = [
     (Method::Greedy, "greedy", 4.0, 1e5, 200.0),
     (Method::Windows, "windows", 2.0, 1e5, 10.0),
     (Method::Balanced, "balanced", 24.0, 3e8, 0.0),
+    (Method::Fusion, "fusion", 16.0, 3e7, 0.0),
     (Method::Growth, "growth", 4.0, 3e6, 1000.0),
     (Method::Blocks, "blocks", 8.0, TIRELESS, 0.0),
     (Method::Starts, "starts", 6.0, 1e6, 2000.0),

@@ -25,8 +25,8 @@ struct Series<'a> {
     windows: Box<dyn Iterator<Item = Window> + Send + 'a>,
     /// Whether a window is searched to the end, as it must be if the next one only contains it.
     is_patient: bool,
-    /// The window under way, and the work that it has left.
-    current: Option<(Grid, Scribe<'a>, Ticks)>,
+    /// The window under way.
+    current: Option<(Grid, Scribe<'a>)>,
     spent: Ticks,
 }
 
@@ -60,7 +60,7 @@ impl<'a> Series<'a> {
         context: Context<'a>,
         window: Window,
         effort: &mut Effort,
-    ) -> Result<(Grid, Scribe<'a>, Ticks), OutOfMemory> {
+    ) -> Result<(Grid, Scribe<'a>), OutOfMemory> {
         effort.ticks += TICKS_PER_WINDOW;
         let part = context.conditions().crop(context.region, window).build().expect("a window is a region");
         let shape = Shape::whole(&part);
@@ -75,7 +75,7 @@ impl<'a> Series<'a> {
         let brief = context.settings().trial_ticks_per_cell
             * window.positions()
             * u64::from(window.width.max(window.height));
-        Ok((grid, scribe, if self.is_patient { Ticks::MAX } else { brief }))
+        Ok((if self.is_patient { grid } else { grid.allowing(brief) }, scribe))
     }
 
     fn advance(
@@ -84,20 +84,17 @@ impl<'a> Series<'a> {
         budget: Ticks,
         effort: &mut Effort,
     ) -> Result<Outcome, OutOfMemory> {
-        let (mut grid, mut scribe, allowance) = match self.current.take() {
+        let (mut grid, mut scribe) = match self.current.take() {
             Some(current) => current,
             None => match self.windows.next() {
                 Some(window) => self.open(context, window, effort)?,
                 None => return Ok(Outcome::Exhausted),
             },
         };
-        let before = effort.ticks;
         match grid.run_for(&mut scribe, context.prepared.palette().colors(), None, budget, effort)? {
             Some(false) => return Ok(Outcome::Refuted(scribe.conclude())),
-            Some(true) => {}
-            None => {
-                self.current = allowance.checked_sub(effort.ticks - before).map(|left| (grid, scribe, left))
-            }
+            None if !grid.is_spent() => self.current = Some((grid, scribe)),
+            _ => {}
         }
         Ok(Outcome::PAUSED)
     }

@@ -207,6 +207,11 @@ impl Region {
         !self.edges().is_empty() || !self.pins().is_empty()
     }
 
+    /// Whether it prescribes nothing and does not wrap, so that any tiling of the plane tiles it.
+    pub(crate) fn is_free(&self) -> bool {
+        !self.prescribes_anything() && self.wrap() == Wrap::NONE
+    }
+
     /// Whether `(x, y)` is a cell of the region.
     #[inline]
     pub fn contains(&self, x: u32, y: u32) -> bool {

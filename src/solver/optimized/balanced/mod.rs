@@ -27,7 +27,7 @@ use words::Words;
 use super::technique::{Effort, Outcome, Task, Technique, Ticks};
 use crate::solver::OutOfMemory;
 use crate::wang::tiling::Layout;
-use crate::wang::{TileId, Tiling, Wrap};
+use crate::wang::{TileId, Tiling};
 
 /// Larger sets are not examined, since that is done in one step.
 const MOST_TILES: usize = 512;
@@ -73,8 +73,7 @@ impl<'a> Balanced<'a> {
 impl Technique for Balanced<'_> {
     fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
         let Task { tiles, region, .. } = self.task;
-        let is_free = !region.prescribes_anything() && region.wrap() == Wrap::NONE;
-        if !is_free || tiles.len() > MOST_TILES {
+        if !region.is_free() || tiles.len() > MOST_TILES {
             return Ok(Outcome::Exhausted);
         }
         let jobs = self.jobs.get_or_insert_with(|| [Layout::Rows, Layout::Columns].map(Job::Examine).into());

@@ -16,7 +16,6 @@ use super::grid::Grid;
 use super::scribe::Scribe;
 use super::technique::{Effort, Outcome, Technique, Ticks};
 use crate::solver::OutOfMemory;
-use crate::wang::Wrap;
 
 /// About how many times the work of the patterns of one size those of the next take.
 const STEP_UP: Ticks = 4;
@@ -96,7 +95,6 @@ impl Technique for Blocks<'_> {
         let Some(recoding) = &self.best else { return 1.0 };
         let (region, least) = (self.context.region, if self.next_size_cost.is_some() { 0.5 } else { 0.0 });
         let gain = (recoding.size.min(4) as f32 / 2.0).powi(3) * recoding.trimming().min(4.0).powi(2) / 8.0;
-        let is_free = !region.prescribes_anything() && region.wrap() == Wrap::NONE;
-        gain.clamp(least, if is_free { 2.0 } else { f32::MAX })
+        gain.clamp(least, if region.is_free() { 2.0 } else { f32::MAX })
     }
 }

@@ -11,7 +11,9 @@ pub use shape::{SCANS, Shape, centre_outward, variable_sizes};
 
 use super::context::Context;
 use super::scribe::{Edge, Scribe};
-use super::search::{Manner, NO_TABLE, NO_TUPLE, Network, Searcher, Tables};
+use super::search::{
+    Journal, Manner, NO_TABLE, NO_TUPLE, Network, Pace, Preference, Relation, Searcher, Tables,
+};
 use super::technique::{Effort, Ticks};
 use crate::solver::{Claim, Memory, OutOfMemory};
 use crate::wang::tiling::{Cell, Layout, with_cells};
@@ -28,6 +30,8 @@ pub struct Grid {
     pub search: Box<dyn Searcher>,
     /// Where its corner lies in the region that proofs and observers know.
     pub origin: (u32, u32),
+    /// The work that it may still take. At first there is no limit.
+    pub allowance: Ticks,
     claim: Claim,
     fixed_bytes: u64,
 }
@@ -93,7 +97,44 @@ impl Grid {
 
     /// A grid whose nodes need not be cells, given its [`claim`](Self::claim).
     pub fn of_search(shape: Shape, search: Box<dyn Searcher>, (claim, fixed_bytes): (Claim, u64)) -> Self {
-        Self { shape, search, origin: (0, 0), claim, fixed_bytes }
+        Self { shape, search, origin: (0, 0), allowance: Ticks::MAX, claim, fixed_bytes }
+    }
+
+    /// A free rectangle of nodes that stand for blocks, to be decided from the middle. `restrict` may
+    /// give so many `filters` to its nodes.
+    pub fn of_blocks(
+        context: Context<'_>,
+        [columns, rows]: [u32; 2],
+        blocks: Relation,
+        preference: Preference,
+        (filters, restrict): (u64, impl FnOnce(Shape, &mut Network)),
+    ) -> Result<Self, OutOfMemory> {
+        let shape = Shape { x: Fold::whole(columns, false), y: Fold::whole(rows, false) };
+        let (sizes, tables) = (blocks.sizes, Tables::new(vec![blocks], context.settings().growth.tables));
+        let claim = Self::claim(context.memory(), &tables, shape, filters)?;
+        let mut network = Network::new(tables, shape.places() as usize, variable_sizes(shape, sizes));
+        for y in 0..rows {
+            (0..columns).for_each(|x| network.add_node(0, shape.scope(x, y)));
+        }
+        restrict(shape, &mut network);
+        let manner = Manner { sequence: shape.outward(), preference, pace: Pace::Patient };
+        Ok(Self::of_search(shape, network.into_search(manner, context.settings().search), claim))
+    }
+
+    #[must_use]
+    pub fn allowing(self, allowance: Ticks) -> Self {
+        Self { allowance, ..self }
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.allowance == 0
+    }
+
+    fn spend(&mut self, budget: Ticks, effort: &mut Effort, journal: &mut dyn Journal) -> Option<bool> {
+        let before = effort.ticks;
+        let verdict = self.search.run(budget.min(self.allowance).max(1), effort, journal);
+        self.allowance = self.allowance.saturating_sub(effort.ticks - before);
+        verdict
     }
 
     /// Claims what the clauses of the next turn may need.
@@ -104,7 +145,7 @@ impl Grid {
     /// Searches for about `budget`. Returns whether it has a solution, if it finds out.
     pub fn run(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Option<bool>, OutOfMemory> {
         self.make_room()?;
-        Ok(self.search.run(budget, effort, &mut ()))
+        Ok(self.spend(budget, effort, &mut ()))
     }
 
     /// Like [`run`](Self::run), in a new manner if one is given. What it learns goes to `scribe`, with
@@ -127,7 +168,7 @@ impl Grid {
         if let Some(manner) = manner {
             self.search.begin(manner, journal);
         }
-        Ok(self.search.run(budget, effort, journal))
+        Ok(self.spend(budget, effort, journal))
     }
 
     /// The tiling that its solution gives the context's region.

@@ -66,11 +66,10 @@ struct Level {
 
 enum Stage {
     Idle,
-    /// With the work that it has left.
-    Seeding(Grid, Ticks),
+    Seeding(Grid),
     Harvesting(Harvest, Claim),
-    /// With the side of the next sample, unless the round tiles the region itself, and the work that it has left.
-    Searching(Round, Claim, Option<usize>, Ticks),
+    /// With the side of the next sample, unless the round tiles the region itself.
+    Searching(Round, Claim, Option<usize>),
 }
 
 pub struct Growth<'a> {
@@ -104,10 +103,6 @@ impl<'a> Growth<'a> {
         self.context.region.width().min(self.context.region.height()) as usize
     }
 
-    fn is_free(&self) -> bool {
-        !self.context.region.prescribes_anything()
-    }
-
     /// Whether the first square is much less than the region.
     fn has_room(&self) -> bool {
         2 * self.first_side <= self.shorter_side()
@@ -127,10 +122,8 @@ impl<'a> Growth<'a> {
             let (square, preference) = (square(self.first_side), context.preference(self.attempts));
             let shape = Shape::whole(&square);
             let manner = || Manner { sequence: shape.outward(), preference, pace: Pace::Patient };
-            return Ok(Stage::Seeding(
-                Grid::new(context, &square, shape, manner, effort)?,
-                self.allowance(shape),
-            ));
+            let grid = Grid::new(context, &square, shape, manner, effort)?;
+            return Ok(Stage::Seeding(grid.allowing(self.allowance(shape))));
         };
         // Near its border a tiling has blocks that lead nowhere.
         let harvest = Harvest::new(context.tiles(), sample, *size, sample.side / 8);
@@ -149,15 +142,15 @@ impl<'a> Growth<'a> {
         let last = self.shorter_side().div_ceil(2);
         let next = (sample.side < last * 7 / 8).then(|| last.min(2 * sample.side));
         let (target, preference) = (next.map(square), context.preference(self.attempts).unweighted());
-        let round = Round::new(
+        let mut round = Round::new(
             context,
             target.as_ref().unwrap_or(context.region),
             (sample, harvest),
             preference,
             effort,
         )?;
-        let allowance = self.allowance(round.grid.shape);
-        Ok(Stage::Searching(round, claim, next, allowance))
+        round.grid.allowance = self.allowance(round.grid.shape);
+        Ok(Stage::Searching(round, claim, next))
     }
 
     fn add_level(&mut self, sample: Sample) {
@@ -185,14 +178,12 @@ impl<'a> Growth<'a> {
     }
 
     fn step(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
-        let (context, before) = (self.context, effort.ticks);
+        let context = self.context;
         match std::mem::replace(&mut self.stage, Stage::Idle) {
             Stage::Idle if self.levels.is_empty() && !self.has_room() => return Ok(Outcome::Exhausted),
             Stage::Idle => self.stage = self.begin(effort)?,
-            Stage::Seeding(mut grid, allowance) => match grid.run(budget.min(allowance), effort)? {
-                None if effort.ticks - before < allowance => {
-                    self.stage = Stage::Seeding(grid, allowance - (effort.ticks - before))
-                }
+            Stage::Seeding(mut grid) => match grid.run(budget, effort)? {
+                None if !grid.is_spent() => self.stage = Stage::Seeding(grid),
                 None => self.failures += 1,
                 Some(false) => return Ok(Outcome::Exhausted),
                 Some(true) => {
@@ -216,15 +207,14 @@ impl<'a> Growth<'a> {
                 effort.ticks += harvest.take_row(sample);
                 self.stage = Stage::Harvesting(harvest, claim);
             }
-            Stage::Searching(mut round, claim, next, allowance) => {
-                let verdict = round.grid.run(budget.min(allowance), effort)?;
-                let left = allowance.saturating_sub(effort.ticks - before);
+            Stage::Searching(mut round, claim, next) => {
+                let verdict = round.grid.run(budget, effort)?;
                 // A round that falls far behind its allowance seldom catches up.
-                let whole = self.allowance(round.grid.shape);
+                let (whole, left) = (self.allowance(round.grid.shape), round.grid.allowance);
                 let is_on_course =
                     left > 0 && (whole - left) as f32 <= whole as f32 * (0.2 + round.grid.search.progress());
                 match verdict {
-                    None if is_on_course => self.stage = Stage::Searching(round, claim, next, left),
+                    None if is_on_course => self.stage = Stage::Searching(round, claim, next),
                     Some(true) => return self.finish_round(round, next, effort),
                     _ => self.retreat(true),
                 }
@@ -271,7 +261,7 @@ impl Technique for Growth<'_> {
             }
         }
         // After a few rounds in a row have succeeded, the rest usually do.
-        let is_steady = self.is_free()
+        let is_steady = self.context.region.is_free()
             && self.levels.len() >= STEADY_LEVELS
             && self.levels.len() > self.failures as usize;
         Ok(Outcome::Paused { remaining: is_steady.then(|| TICKS_PER_CELL * self.context.region.positions()) })
@@ -279,7 +269,8 @@ impl Technique for Growth<'_> {
 
     /// Each round that succeeds makes the next more likely to, but a sample knows nothing of conditions.
     fn promise(&self) -> f32 {
-        let by_levels = if self.is_free() { (1 << (2 * self.levels.len().min(3))) as f32 } else { 0.25 };
+        let by_levels =
+            if self.context.region.is_free() { (1 << (2 * self.levels.len().min(3))) as f32 } else { 0.25 };
         by_levels / (1.0 + self.failures.min(60) as f32 / 2.0)
     }
 }

@@ -6,8 +6,8 @@ use super::Sample;
 use super::harvest::Harvest;
 use crate::solver::OutOfMemory;
 use crate::solver::optimized::context::Context;
-use crate::solver::optimized::grid::{Grid, Shape, variable_sizes};
-use crate::solver::optimized::search::{Manner, Network, NodeId, Pace, Preference, Tables};
+use crate::solver::optimized::grid::{Grid, Shape};
+use crate::solver::optimized::search::{Network, NodeId, Preference};
 use crate::solver::optimized::technique::{Effort, Ticks};
 use crate::wang::tiling::Cell;
 use crate::wang::{Region, Side, TileId, TileSet};
@@ -28,26 +28,16 @@ impl Round {
         effort: &mut Effort,
     ) -> Result<Self, OutOfMemory> {
         let (size, (relation, origins)) = (harvest.size, harvest.finish());
-        let [columns, rows] = [region.width(), region.height()].map(|len| len.div_ceil(size as u32));
-        let shape = Shape::whole(&Region::rectangle(columns, rows).expect("it is no larger than the region"));
-        let sizes = relation.sizes;
-        let tables = Tables::new(vec![relation], context.settings().growth.tables);
-        let filters = (region.pins().len() as u64
-            + region.edges().iter().map(|run| u64::from(run.len)).sum::<u64>())
-        .min(shape.places());
-        let claim = Grid::claim(context.memory(), &tables, shape, filters)?;
-        let mut network = Network::new(tables, shape.places() as usize, variable_sizes(shape, sizes));
-        for y in 0..rows {
-            (0..columns).for_each(|x| network.add_node(0, shape.scope(x, y)));
-        }
+        let lines = [region.width(), region.height()].map(|len| len.div_ceil(size as u32));
+        let conditions =
+            region.pins().len() as u64 + region.edges().iter().map(|run| u64::from(run.len)).sum::<u64>();
+        let filters = conditions.min(lines.map(u64::from).iter().product());
         effort.ticks += (60 + 4 * filters) * origins.len() as Ticks;
-        impose(context.tiles(), region, (sample, size, &origins), shape, &mut network);
-        let manner = Manner { sequence: shape.outward(), preference, pace: Pace::Patient };
-        Ok(Self {
-            grid: Grid::of_search(shape, network.into_search(manner, context.settings().search), claim),
-            size,
-            origins,
-        })
+        let restrict = |shape, network: &mut _| {
+            impose(context.tiles(), region, (sample, size, &origins), shape, network)
+        };
+        let grid = Grid::of_blocks(context, lines, relation, preference, (filters, restrict))?;
+        Ok(Self { grid, size, origins })
     }
 
     /// Writes its solution to the rows of `cells`. Returns false if two sides with one hash differ after all.

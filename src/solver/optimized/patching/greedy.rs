@@ -24,6 +24,7 @@ pub struct Greedy<'a> {
     /// Among orders of the tiles.
     contest: Contest<RangeFrom<u64>>,
     attempt: Option<Attempt<'a>>,
+    failures: u32,
 }
 
 struct Attempt<'a> {
@@ -42,7 +43,12 @@ impl<'a> Greedy<'a> {
     pub fn new(context: Context<'a>) -> Option<Self> {
         let (region, wrap) = (context.region, context.region.wrap());
         let is_thin = wrap.x && region.width() == 1 || wrap.y && region.height() == 1;
-        (!is_thin).then_some(Self { context, contest: Contest::new(0.., context.settings()), attempt: None })
+        (!is_thin).then_some(Self {
+            context,
+            contest: Contest::new(0.., context.settings()),
+            attempt: None,
+            failures: 0,
+        })
     }
 
     fn begin(&mut self) -> Result<Attempt<'a>, OutOfMemory> {
@@ -136,9 +142,11 @@ impl Technique for Greedy<'_> {
         let done = attempt.laid(self.context) as f64 / self.context.region.positions() as f64;
         if progress == Progress::Failed || attempt.spent > attempt.allowance(self.context) {
             self.contest.score(attempt.trial, (progress == Progress::Pending).then_some(done as f32));
+            self.failures += 1;
             return Ok(Outcome::PAUSED);
         }
-        let remaining = attempt.spent as f64 * (1.0 / done - 1.0);
+        // After many attempts that began as well, this one is unlikely to be the last.
+        let remaining = attempt.spent as f64 * (1.0 / done - 1.0) * f64::from(1 + self.failures);
         // The first row has none above it to fit, so it says nothing of the rest.
         let is_steady = attempt.row.y > 1 && attempt.mend.as_ref().is_none_or(Mend::is_routine);
         self.attempt = Some(attempt);

@@ -16,7 +16,6 @@ const PATIENCE: Ticks = 6;
 pub struct Patch {
     pub window: Window,
     grid: Grid,
-    allowance: Ticks,
 }
 
 /// Where a search for a patch stands.
@@ -65,16 +64,13 @@ impl Patch {
         let (grid, settings) = (Grid::new(context, &part, shape, manner, effort)?, context.settings());
         let allowance =
             PATIENCE * (settings.trial_ticks + settings.trial_ticks_per_cell * window.positions());
-        Ok(Self { window, grid, allowance })
+        Ok(Self { window, grid: grid.allowing(allowance) })
     }
 
     pub fn run(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Progress, OutOfMemory> {
-        let before = effort.ticks;
-        let verdict = self.grid.run(budget.min(self.allowance), effort)?;
-        self.allowance = self.allowance.saturating_sub(effort.ticks - before);
-        Ok(match verdict {
+        Ok(match self.grid.run(budget, effort)? {
             Some(true) => Progress::Found,
-            None if self.allowance > 0 => Progress::Pending,
+            None if !self.grid.is_spent() => Progress::Pending,
             _ => Progress::Failed,
         })
     }

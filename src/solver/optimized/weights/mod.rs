@@ -127,7 +127,7 @@ impl Technique for Weights<'_> {
         /// Little memory is touched in this much work.
         const BETWEEN_CLAIMS: Ticks = 20_000;
         let region = self.task.region;
-        if !region.prescribes_anything() && region.wrap() == Wrap::NONE {
+        if region.is_free() {
             // Nothing is prescribed that the tiles would have to make up.
             return Ok(Outcome::Exhausted);
         }
