@@ -46,7 +46,16 @@ impl Proof {
     /// and their colours are the numbers of [words](Self::word). A block holds only patterns that can go
     /// on for `reach` steps.
     pub fn blocks(&mut self, size: u32, reach: u32) {
-        self.step(format_args!("blocks {size} {reach}"));
+        self.oblong_blocks([size; 2], reach);
+    }
+
+    /// Like [`blocks`](Self::blocks), with a width and a height.
+    pub fn oblong_blocks(&mut self, [width, height]: [u32; 2], reach: u32) {
+        if width == height {
+            self.step(format_args!("blocks {width} {reach}"));
+        } else {
+            self.step(format_args!("blocks {width}x{height} {reach}"));
+        }
     }
 
     /// Gives the next number, from 0, to a word of colours along this side of a block or the opposite

@@ -21,7 +21,7 @@ const STEPS: [(i32, i32); 4] = [(0, -1), (1, 0), (0, 1), (-1, 0)];
 
 /// A problem whose cells are blocks, each pinned to the tiles that stand for its patterns.
 pub struct Recoded {
-    size: u32,
+    size: [u32; 2],
     reach: u32,
     words: [Vec<Vec<Option<Color>>>; 2],
     /// `None` if it is too large for the naive checker.
@@ -64,7 +64,7 @@ fn patterns(
 }
 
 impl Recoded {
-    pub fn new(problem: &Problem, size: u32, reach: u32) -> Self {
+    pub fn new(problem: &Problem, size: [u32; 2], reach: u32) -> Self {
         let mut recoded = Self { size, reach, words: Default::default(), blocks: None };
         recoded.blocks = recoded.recode(problem);
         recoded
@@ -72,13 +72,13 @@ impl Recoded {
 
     fn recode(&mut self, problem: &Problem) -> Option<Problem> {
         let (region, size) = (&problem.region, self.size);
-        let (columns, rows) = (region.width().div_ceil(size), region.height().div_ceil(size));
+        let (columns, rows) = (region.width().div_ceil(size[0]), region.height().div_ceil(size[1]));
         let allowed: HashMap<_, _> =
             region.cells().map(|(x, y)| ((x, y), allowed_tiles(problem, x, y))).collect();
         let (mut builder, mut tuples) = (Region::builder(columns, rows).wrap(region.wrap()), Vec::new());
         for (column, row) in (0..rows).flat_map(|y| (0..columns).map(move |x| (x, y))) {
-            let (x, y) = (column * size, row * size);
-            let (width, height) = (size.min(region.width() - x), size.min(region.height() - y));
+            let (x, y) = (column * size[0], row * size[1]);
+            let (width, height) = (size[0].min(region.width() - x), size[1].min(region.height() - y));
             let mut table = BTreeSet::new();
             for pattern in patterns(problem, (x, y), (width, height), self.reach)? {
                 if pattern
@@ -117,7 +117,7 @@ impl Recoded {
     }
 
     fn written(&self, mut proof: Proof, steps: &[Step]) -> Proof {
-        proof.blocks(self.size, self.reach);
+        proof.oblong_blocks(self.size, self.reach);
         for (side, words) in [Side::South, Side::West].into_iter().zip(&self.words) {
             words.iter().for_each(|word| proof.word(side, word));
         }
@@ -145,7 +145,11 @@ fn recoded_problems(quick: u64) -> impl Iterator<Item = (u64, Problem, Recoded)>
     let recoded = seeds(quick).map(|seed| {
         let mut rng = rng(!seed);
         let problem = if rng.random_bool(0.5) { small_problem(seed) } else { sparse_problem(seed) };
-        let recoded = Recoded::new(&problem, [1, 2, 2, 2, 3][seed as usize % 5], rng.random_range(0..4));
+        let recoded = Recoded::new(
+            &problem,
+            [[1, 1], [2, 2], [2, 2], [3, 3], [2, 1], [1, 3], [3, 2]][seed as usize % 7],
+            rng.random_range(0..4),
+        );
         (seed, problem, recoded)
     });
     recoded.filter(|(.., recoded)| recoded.blocks.is_some())
@@ -227,7 +231,7 @@ fn blocks_are_cut_from_the_corner_of_the_window() {
         .fold(region, |builder, (x, y, side, color)| builder.edge(x + 1, y + 1, side, color));
     let (moved, mut start) = (Problem { tiles: dominoes(), region: region.build().unwrap() }, Proof::new());
     start.window(1, 1, 3, 3);
-    let proof = Recoded::new(&problem, 2, 1).proof(start, 0).unwrap();
+    let proof = Recoded::new(&problem, [2, 2], 1).proof(start, 0).unwrap();
     assert!(is_valid(&moved, &proof));
     assert_eq!(core_of(&moved, &proof).region.active_cells(), 9);
     assert!(matches!(drat(&moved, &proof), Err(DratError::OtherRule)));

@@ -15,7 +15,7 @@ use crate::support::*;
 /// A problem with a proof for each rule.
 fn samples() -> (Problem, Vec<String>) {
     let (problem, by_weights) = mutilated_chessboard(4);
-    let by_blocks = Recoded::new(&problem, 2, 1).proof(Proof::new(), 0).unwrap();
+    let by_blocks = Recoded::new(&problem, [2, 2], 1).proof(Proof::new(), 0).unwrap();
     let proofs = [proof_of(&problem, &searched(&problem, 0)), by_blocks, by_weights, sweep(Side::West, 100)];
     let text = |proof: &Proof| String::from_utf8(proof.as_bytes().to_vec()).unwrap();
     let mut texts: Vec<String> = proofs.iter().map(text).collect();
@@ -87,6 +87,8 @@ fn what_is_no_proof_is_refused_with_its_place_and_cause() {
         ),
         ("weights 2 1 1\nclause\nend", "line 3, column 1: expected `weight` or `end`"),
         ("blocks 33 0\nend", "line 2, column 10: expected a size from 1 to 32"),
+        ("blocks 2x0 0\nend", "line 2, column 11: expected a size from 1 to 32"),
+        ("blocks 3x2 0\nword w 1 - 0\nend", "line 3, column 12: expected the end of the line"),
         ("blocks 2 0\nword n 1 - 0\nend", "line 3, column 12: expected the end of the line"),
         ("blocks 2 0\nword n -1\nend", "line 3, column 9: expected a space"),
         ("lines e 5\nlines e 5\nend", "line 3, column 1: expected `end`"),

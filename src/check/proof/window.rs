@@ -64,9 +64,9 @@ impl Window {
         Self::new(region, 0, 0, region.width(), region.height()).expect("a region is not empty")
     }
 
-    /// A window with a position for each block of `size` × `size` of this one.
-    pub fn in_blocks(self, size: u32) -> Self {
-        let [x, y] = [self.x, self.y].map(|span| {
+    /// A window with a position for each block of this one, given their width and height.
+    pub fn in_blocks(self, [width, height]: [u32; 2]) -> Self {
+        let [x, y] = [(self.x, width), (self.y, height)].map(|(span, size)| {
             let len = span.len.div_ceil(size);
             Span { start: 0, len, size: len, wraps: span.wraps }
         });

@@ -38,7 +38,7 @@ impl Table {
 
 /// A block has one constraint, with its own number, which stands for all those on its cells.
 struct Blocks {
-    size: u32,
+    size: [u32; 2],
     reach: u32,
     words: [Vec<Word>; 2],
     unconstrained: Vec<Kind>,
@@ -112,7 +112,7 @@ impl Nodes {
         let (mut proof, Window { x, y }) = (Proof::new(), self.whole.window);
         proof.window(x.start, y.start, x.len, y.len);
         if let Some(Blocks { size, reach, words, .. }) = &self.blocks {
-            proof.blocks(*size, *reach);
+            proof.oblong_blocks(*size, *reach);
             for (side, words) in [Side::North, Side::West].into_iter().zip(words) {
                 words.iter().for_each(|word| proof.word(side, word));
             }
@@ -123,12 +123,12 @@ impl Nodes {
     /// The cells and constraints of some nodes and constraints.
     pub fn into_part(self, has_node: impl Fn(Cell) -> bool, has_constraint: impl Fn(u32) -> bool) -> Part {
         let Part { window, mut cells, constraints } = self.whole;
-        let size = self.blocks.as_ref().map_or(1, |blocks| blocks.size);
-        let node_of = |cell: Cell| window.offsets(cell).map(|(x, y)| self.window.cell(x / size, y / size));
+        let [width, height] = self.blocks.as_ref().map_or([1; 2], |blocks| blocks.size);
+        let node_of = |cell: Cell| window.offsets(cell).map(|(x, y)| self.window.cell(x / width, y / height));
         let mut is_kept: Vec<bool> = (0..self.window.framed_positions() as Cell).map(has_node).collect();
         if let Some(blocks) = &self.blocks {
             // A block's table rests on the cells within its reach, and its words on those beside it.
-            widen(&mut is_kept, self.window, blocks.reach.max(1).div_ceil(size));
+            widen(&mut is_kept, self.window, [height, width].map(|size| blocks.reach.max(1).div_ceil(size)));
         }
         for (cell, is_chosen) in (0..).zip(&mut cells) {
             *is_chosen = *is_chosen && node_of(cell).is_some_and(|node| is_kept[node as usize]);
@@ -141,13 +141,13 @@ impl Nodes {
     }
 }
 
-/// Also keeps the positions that are at most `steps` from a kept one along each axis.
-fn widen(is_kept: &mut [bool], window: Window, steps: u32) {
+/// Also keeps the positions that are at most `steps` from a kept one, vertically and horizontally.
+fn widen(is_kept: &mut [bool], window: Window, steps: [u32; 2]) {
     for side in Side::ALL {
         let inside = |&cell: &Cell| window.offsets(cell).is_some();
         let mut front: Vec<Cell> =
             (0..is_kept.len() as Cell).filter(|&cell| is_kept[cell as usize]).collect();
-        for _ in 0..steps.min(window.x.len.max(window.y.len)) {
+        for _ in 0..steps[side as usize % 2].min(window.x.len.max(window.y.len)) {
             let next = front.iter().map(|&cell| window.across(cell, side)).filter(inside);
             front = next.filter(|&cell| !std::mem::replace(&mut is_kept[cell as usize], true)).collect();
         }

@@ -187,6 +187,7 @@ impl Settings {
         most_block_patterns: 6000,
         search: SearchSettings {
             first_restart: 1000,
+            first_shrink: 200,
             restart_interval: 200,
             reduction_growth: 300,
             rapid_restart_interval: 30,

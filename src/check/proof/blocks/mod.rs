@@ -24,7 +24,8 @@ pub struct Recoding {
     pub board: Board,
     /// The kind that each block would have without pins and prescribed colours.
     pub unconstrained: Vec<Kind>,
-    pub size: u32,
+    /// The width and the height of a whole block.
+    pub size: [u32; 2],
     pub reach: u32,
     /// The listed words of north and south sides, and of east and west sides.
     pub words: [Vec<Word>; 2],
@@ -33,8 +34,9 @@ pub struct Recoding {
 /// Reads `blocks` and its words, and recodes the board.
 pub fn recode(cells: &Board, reader: &mut Reader, budget: &Budget) -> Result<Recoding, Refusal> {
     let mut step = reader.expect("blocks", "`blocks`")?;
-    let size = step.number()?;
-    if !(1..=MAX_SIZE).contains(&size) {
+    let width = step.number()?;
+    let size = [width, if step.skip(b'x') { step.digits()? } else { width }];
+    if !size.iter().all(|side| (1..=MAX_SIZE).contains(side)) {
         return Err(step.malformed("a size from 1 to 32"));
     }
     let reach = step.number()?;
@@ -60,17 +62,18 @@ pub fn recode(cells: &Board, reader: &mut Reader, budget: &Budget) -> Result<Rec
     let window = coder.blocks.window;
     for (x, y) in (0..window.y.len).flat_map(|y| (0..window.x.len).map(move |x| (x, y))) {
         let block = window.cell(x, y) as usize;
-        let (surroundings, kinds) = coder.describe(x * size, y * size, size, reach)?;
+        let (surroundings, kinds) = coder.describe(x * size[0], y * size[1], size, reach)?;
         [unconstrained[block], coder.blocks.kinds[block]] = coder.kinds(surroundings, kinds)?;
     }
     Ok(Recoding { board: coder.blocks, unconstrained, size, reach, words })
 }
 
-fn read_words(reader: &mut Reader, size: u32, budget: &Budget) -> Result<[Vec<Word>; 2], Refusal> {
+fn read_words(reader: &mut Reader, size: [u32; 2], budget: &Budget) -> Result<[Vec<Word>; 2], Refusal> {
     let mut words = [Vec::new(), Vec::new()];
     while let Some(mut step) = reader.step("word")? {
-        let (list, mut word) = (&mut words[step.side()? as usize % 2], Word::new());
-        while word.len() < size as usize && !step.is_done() {
+        let axis = step.side()? as usize % 2;
+        let (list, mut word) = (&mut words[axis], Word::new());
+        while word.len() < size[axis] as usize && !step.is_done() {
             word.push(if step.skip(b'-') { None } else { Some(step.digits()?) });
             step.require_space()?;
         }
@@ -116,9 +119,15 @@ struct Coder<'a> {
 
 impl Coder<'_> {
     /// The surroundings of the block with this corner, and the kinds of its cells.
-    fn describe(&self, x: u32, y: u32, size: u32, reach: u32) -> Result<(Surroundings, Vec<Kind>), TooLarge> {
+    fn describe(
+        &self,
+        x: u32,
+        y: u32,
+        size: [u32; 2],
+        reach: u32,
+    ) -> Result<(Surroundings, Vec<Kind>), TooLarge> {
         let (board, window) = (self.cells, self.cells.window);
-        let (right, bottom) = (window.x.len.min(x + size), window.y.len.min(y + size));
+        let (right, bottom) = (window.x.len.min(x + size[0]), window.y.len.min(y + size[1]));
         let cells: Vec<_> = (y..bottom).flat_map(|y| (x..right).map(move |x| window.cell(x, y))).collect();
         let kinds: Vec<Kind> = cells.iter().map(|&cell| board.kind(cell)).collect();
         let outline = Outline {

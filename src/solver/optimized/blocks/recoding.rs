@@ -10,10 +10,10 @@ use crate::solver::optimized::search::{Manner, Network, Pace, Quad, Relation, Ta
 use crate::solver::optimized::technique::{Effort, Ticks};
 use crate::solver::{OutOfMemory, Proof};
 use crate::wang::tiling::Layout;
-use crate::wang::{Color, Region, Side, TileId, Tiling, Wrap};
+use crate::wang::{Color, MAX_COLORS, Region, Side, TileId, Tiling, Wrap};
 
 pub const TICKS_PER_BLOCK: Ticks = 500;
-const TICKS_PER_TUPLE: Ticks = 500;
+const TICKS_PER_TUPLE: Ticks = 30;
 
 /// The colours along a block's side, from the west or north, where the edge is shared.
 pub type Word = Vec<Option<Color>>;
@@ -36,16 +36,16 @@ struct Table {
 }
 
 pub struct Recoding {
-    pub size: u32,
+    /// The width and the height of a whole block.
+    size: [u32; 2],
     shape: Shape,
     patterns: Vec<Patterns>,
     tables: Vec<Table>,
     /// The table of each block.
     blocks: Vec<usize>,
-    /// For each axis, the word of each value.
+    /// For each axis, the words as a proof numbers them, and the number of each value's word.
     words: [Vec<Word>; 2],
-    /// What a proof calls each value.
-    pub word_numbers: Vec<Color>,
+    pub word_numbers: [Vec<Color>; 2],
 }
 
 /// The cell at a position along one side of a box.
@@ -85,11 +85,11 @@ impl Kind {
 
 impl Recoding {
     /// `None` if a block has too many patterns, or would be its own neighbour.
-    pub fn new(context: Context<'_>, corners: &Corners, size: u32, effort: &mut Effort) -> Option<Self> {
+    pub fn new(context: Context<'_>, corners: &Corners, size: [u32; 2], effort: &mut Effort) -> Option<Self> {
         let (region, Wrap { x: wraps_x, y: wraps_y }) = (context.region, context.region.wrap());
         let shape = Shape {
-            x: Fold::whole(region.width().div_ceil(size), wraps_x),
-            y: Fold::whole(region.height().div_ceil(size), wraps_y),
+            x: Fold::whole(region.width().div_ceil(size[0]), wraps_x),
+            y: Fold::whole(region.height().div_ceil(size[1]), wraps_y),
         };
         if [shape.x, shape.y].iter().any(|fold| fold.is_ring() && fold.size() == 1) {
             return None;
@@ -101,7 +101,7 @@ impl Recoding {
             tables: Vec::new(),
             blocks: Vec::new(),
             words: Default::default(),
-            word_numbers: Vec::new(),
+            word_numbers: Default::default(),
         };
         let (mut kinds, mut outlines) = (FxHashMap::default(), FxHashMap::default());
         let mut values: [FxHashMap<Word, Value>; 2] = Default::default();
@@ -128,21 +128,21 @@ impl Recoding {
             }
             recoding.blocks.push(kinds[&kind]);
         }
+        if values.iter().any(|words| words.len() >= MAX_COLORS) {
+            return None;
+        }
         recoding.number_words(values);
+        recoding.drop_unmatched_words();
         Some(recoding)
     }
 
     /// Whether every table is small enough for sets of bits, which large blocks need to be quick.
     pub fn is_dense(&self, context: Context<'_>) -> bool {
         let most_tuples = self.tables.iter().map(|table| table.tuples.len()).max().unwrap_or(0);
-        context.settings().tables.are_dense(most_tuples, self.words[0].len().max(self.words[1].len()) as u32)
-    }
-
-    /// How many times fewer patterns the middle block has for being continued.
-    pub fn trimming(&self) -> f32 {
-        let table = &self.tables
-            [self.blocks[self.shape.node(self.shape.x.size() / 2, self.shape.y.size() / 2) as usize]];
-        self.patterns[table.outline].len() as f32 / table.members.len().max(1) as f32
+        context
+            .settings()
+            .tables
+            .are_dense(most_tuples, self.word_numbers[0].len().max(self.word_numbers[1].len()) as u32)
     }
 
     /// The work of making its grid.
@@ -153,15 +153,16 @@ impl Recoding {
 
     /// Opens a proof with the blocks and their words.
     pub fn declare(&self, context: Context<'_>, proof: &mut Proof) {
-        proof.blocks(self.size, context.settings().block_reach);
+        proof.oblong_blocks(self.size, context.settings().block_reach);
         for (side, words) in [Side::North, Side::West].into_iter().zip(&self.words) {
             words.iter().for_each(|word| proof.word(side, word));
         }
     }
 
     fn block(&self, region: &Region, node: u32) -> Window {
-        let (x, y) = (node % self.shape.x.size() * self.size, node / self.shape.x.size() * self.size);
-        Window { x, y, width: self.size.min(region.width() - x), height: self.size.min(region.height() - y) }
+        let [width, height] = self.size;
+        let (x, y) = (node % self.shape.x.size() * width, node / self.shape.x.size() * height);
+        Window { x, y, width: width.min(region.width() - x), height: height.min(region.height() - y) }
     }
 
     fn table(
@@ -205,7 +206,39 @@ impl Recoding {
             values.into_iter().for_each(|(word, value)| words[value as usize] = word);
             words
         });
-        self.word_numbers = (0..=Color::MAX).take(self.words[0].len().max(self.words[1].len())).collect();
+    }
+
+    /// Drops the tuples with a word that no block shows from the other side, as propagation would, and gives
+    /// values only to the words that are left. Fewer values make for quicker sets.
+    fn drop_unmatched_words(&mut self) {
+        let is_border = |word: &Word| word.iter().all(Option::is_none);
+        let mut is_shown: Quad<Vec<bool>> =
+            std::array::from_fn(|side| self.words[side % 2].iter().map(is_border).collect());
+        for tuple in self.tables.iter().flat_map(|table| &table.tuples) {
+            (0..4).for_each(|side| is_shown[side][tuple[side] as usize] = true);
+        }
+        let values: [Vec<Option<Value>>; 2] = std::array::from_fn(|axis| {
+            let numbers = &mut self.word_numbers[axis];
+            let value_of = |word: usize| {
+                (is_shown[axis][word] && is_shown[axis + 2][word]).then(|| {
+                    numbers.push(word as Color);
+                    numbers.len() as Value - 1
+                })
+            };
+            (0..self.words[axis].len()).map(value_of).collect()
+        });
+        for table in &mut self.tables {
+            let mut kept = Vec::new();
+            let renumber = |words: &Quad<Value>| {
+                let [north, east, south, west] =
+                    std::array::from_fn(|side| values[side % 2][words[side] as usize]);
+                kept.push([north?, east?, south?, west?]);
+                Some(kept.len() - 1)
+            };
+            let places: Vec<Option<usize>> = table.tuples.iter().map(renumber).collect();
+            table.members.retain_mut(|(_, tuple)| places[*tuple].inspect(|&place| *tuple = place).is_some());
+            table.tuples = kept;
+        }
     }
 
     /// The patterns of a block that meet the conditions on its cells, each with its tuple.
@@ -225,7 +258,8 @@ impl Recoding {
 
     pub fn grid(&self, context: Context<'_>, attempt: u64, effort: &mut Effort) -> Result<Grid, OutOfMemory> {
         effort.ticks += self.cost();
-        let (shape, sizes) = (self.shape, [0, 1, 0, 1].map(|axis| self.words[axis].len().max(1) as u32));
+        let (shape, sizes) =
+            (self.shape, [0, 1, 0, 1].map(|axis| self.word_numbers[axis].len().max(1) as u32));
         let relations = self.tables.iter().map(|table| Relation { sizes, tuples: table.tuples.clone() });
         let tables = Tables::new(relations.collect(), context.settings().tables);
         let (claim, mut allowed) =

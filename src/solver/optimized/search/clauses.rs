@@ -200,7 +200,7 @@ impl<T: Table> Search<T> {
         true
     }
 
-    /// Drops the clauses that the root satisfies, long idle ones and the least useful tenth; or all but the
+    /// Drops the clauses that the root satisfies, long idle ones and the less useful half; or all but the
     /// core. The search must be at the root and propagated, so that no clause is a reason.
     pub(super) fn reduce_clauses(&mut self, to_core: bool, journal: &mut dyn Journal) {
         assert!(self.trail.is_empty());
@@ -211,7 +211,7 @@ impl<T: Table> Search<T> {
         let rank = |record: &Record| (old.is_idle(record.clause), record.glue, old.len_of(record.clause));
         let mut ranks: Vec<_> =
             old.records.iter().filter(|record| record.glue > CORE_GLUE).map(rank).collect();
-        let kept = ranks.len() * 9 / 10;
+        let kept = ranks.len() / 2;
         let worst_kept = (kept > 0).then(|| *ranks.select_nth_unstable(kept).1);
 
         let mut open = Vec::new();

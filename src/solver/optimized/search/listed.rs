@@ -33,10 +33,6 @@ impl Listed {
         (self.universe == 0).then(|| self.list())
     }
 
-    pub fn len(&self) -> usize {
-        self.listed().map_or_else(|| self.universe as usize - self.list().len(), <[Value]>::len)
-    }
-
     fn list(&self) -> &[Value] {
         self.list.as_deref().unwrap_or_default()
     }
@@ -121,6 +117,10 @@ impl Values for Listed {
         }
     }
 
+    fn len(&self) -> u32 {
+        self.listed().map_or_else(|| self.universe - self.list().len() as u32, |values| values.len() as u32)
+    }
+
     fn is_empty(&self) -> bool {
         self.len() == 0
     }
@@ -185,7 +185,7 @@ mod tests {
             for (b, second) in &sets {
                 let results = [first.and(second), first.or(second), first.minus(second)];
                 assert_eq!(results.each_ref().map(as_bits), [a & b, a | b, a & !b]);
-                assert!(results.iter().all(|set| set.listed().is_some() || 2 * set.len() > SIZE as usize));
+                assert!(results.iter().all(|set| set.listed().is_some() || 2 * set.len() > SIZE));
                 assert_eq!((first.meets(second), first.is_within(second)), (a & b != 0, a & !b == 0));
             }
         }

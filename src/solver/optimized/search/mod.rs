@@ -6,6 +6,7 @@ mod clauses;
 mod decide;
 mod dense;
 mod enumerate;
+mod explain;
 mod lessons;
 mod listed;
 mod manner;
@@ -13,6 +14,7 @@ mod network;
 mod order;
 mod propagate;
 mod searcher;
+mod shrink;
 mod sparse;
 mod table;
 mod tempo;
@@ -45,6 +47,8 @@ pub struct SearchSettings {
     /// The conflicts before the first restart. A tiling grows best in one piece, and a restart scatters
     /// the decisions; but a search that takes longer than this is probably building a refutation.
     pub first_restart: u64,
+    /// The conflicts before clauses are shortened. That pays in a refutation, but not in a short search.
+    pub first_shrink: u64,
     /// The conflicts between later restarts. At least 1.
     pub restart_interval: u64,
     /// The same at a rapid pace, from the start.
@@ -133,7 +137,9 @@ struct Search<T: Table> {
     levels: Vec<Level>,
     /// The nodes that have yet to be revised for the first time.
     unrevised: Range<NodeId>,
-    /// The events before this one have been propagated.
+    /// The events before the first have reached their clauses, and their nodes if they left one value.
+    /// Those before the second have reached all their nodes.
+    noticed: usize,
     propagated: usize,
     /// Added to a trail position, this gives a time that never repeats.
     clock_offset: u64,
@@ -210,6 +216,7 @@ impl<T: Table> Search<T> {
             vars,
             trail,
             levels,
+            noticed: 0,
             propagated: 0,
             clock_offset: 0,
             clauses: Clauses::default(),

@@ -67,7 +67,7 @@ impl<T: Table> Search<T> {
             }
             self.levels.truncate(level);
             self.cursor = first_undone.cursor;
-            self.propagated = self.trail.len();
+            (self.noticed, self.propagated) = (self.trail.len(), self.trail.len());
             self.tempo.aimed = self.tempo.aimed.min(self.trail.len());
         }
     }
@@ -80,27 +80,42 @@ impl<T: Table> Search<T> {
                 return Ok(());
             }
         }
-        while let Some(event) = self.trail.get(self.propagated) {
+        while self.propagated < self.trail.len() {
             if self.effort.ticks >= limit {
                 return Ok(());
             }
-            let (position, reason, var) = (self.propagated, event.reason, &self.vars[event.var as usize]);
-            self.propagated += 1;
+            let Some(event) = self.trail.get(self.noticed) else {
+                self.propagated += 1;
+                self.pass_on(self.propagated - 1)?;
+                continue;
+            };
+            let (position, var) = (self.noticed, event.var as usize);
+            self.noticed += 1;
             self.effort.ticks += TICKS_PER_EVENT;
-            let (time, watched) = (self.clock_offset + self.propagated as u64, var.watched);
-            match reason {
-                // The node that removed the values has nothing to learn from that.
-                Reason::Node(source) => self.revise_if_older(var.node_other_than(source), time)?,
-                _ => var.nodes.into_iter().try_for_each(|node| self.revise_if_older(node, time))?,
+            // A variable with one value tells its nodes the most, so the others wait.
+            if self.domains[var].is_single() {
+                self.pass_on(position)?;
             }
-            if watched != 0 {
-                self.visit_watches(position, watched)?;
+            if self.vars[var].watched != 0 {
+                self.visit_watches(position, self.vars[var].watched)?;
             }
         }
         if self.levels.is_empty() {
             self.settle_root();
         }
         Ok(())
+    }
+
+    /// Revises the nodes that have not seen the event at `position`.
+    #[inline(always)]
+    fn pass_on(&mut self, position: usize) -> Result<(), Reason> {
+        let (event, time) = (&self.trail[position], self.clock_offset + position as u64 + 1);
+        let var = &self.vars[event.var as usize];
+        match event.reason {
+            // The node that removed the values has nothing to learn from that.
+            Reason::Node(source) => self.revise_if_older(var.node_other_than(source), time),
+            _ => var.nodes.into_iter().try_for_each(|node| self.revise_if_older(node, time)),
+        }
     }
 
     #[inline(always)]
@@ -111,7 +126,7 @@ impl<T: Table> Search<T> {
     /// Forgets why the root's values were removed: they never come back, and need no explanation.
     fn settle_root(&mut self) {
         self.clock_offset += self.trail.len() as u64;
-        (self.propagated, self.tempo.aimed) = (0, 0);
+        (self.noticed, self.propagated, self.tempo.aimed) = (0, 0, 0);
         for event in self.trail.drain(..) {
             let var = &mut self.vars[event.var as usize];
             var.root_domain = self.domains[event.var as usize].clone();
@@ -143,6 +158,16 @@ impl<T: Table> Search<T> {
         }
         self.network.nodes[id as usize].revised_at = self.clock_offset + self.trail.len() as u64;
         Ok(())
+    }
+
+    /// The place on the trail at which a variable last lost one of some values, which went after the root.
+    #[inline(always)]
+    pub(super) fn removal_of(&self, var: Var, values: &T::Values) -> u32 {
+        let mut place = self.vars[var as usize].last_event;
+        while !self.trail[place as usize].removed.meets(values) {
+            place = self.trail[place as usize].previous;
+        }
+        place
     }
 
     /// Every event of a variable that is on the trail, latest first.

@@ -179,7 +179,7 @@ impl Table for Sparse {
                 return domain.clone();
             }
             let values = scratch.project(column, |_| true);
-            if values.len() == domain.len() { domain.clone() } else { Listed::new(values) }
+            if values.len() == domain.len() as usize { domain.clone() } else { Listed::new(values) }
         }))
     }
 

@@ -12,6 +12,8 @@ pub struct Tempo {
     /// The count of conflicts at which to restart, and at which this spell ends.
     pub next_restart: u64,
     next_spell: u64,
+    /// The count of conflicts from which clauses are shortened.
+    pub first_shrink: u64,
     /// Numbers the spells of all starts, and counts those of this one.
     pub spell: u32,
     spells_done: u64,
@@ -34,6 +36,7 @@ impl Tempo {
             is_rapid,
             next_restart,
             next_spell,
+            first_shrink: conflicts + settings.first_shrink,
             spell,
             spells_done: 0,
             target_open: u32::MAX,

@@ -12,6 +12,7 @@ pub trait Values: Clone + Default + Debug + Send + Sync + 'static {
     fn and(&self, other: &Self) -> Self;
     fn or(&self, other: &Self) -> Self;
     fn minus(&self, other: &Self) -> Self;
+    fn len(&self) -> u32;
     fn is_empty(&self) -> bool;
     fn is_single(&self) -> bool;
     fn contains(&self, value: Value) -> bool;
@@ -52,6 +53,20 @@ pub trait Bits: Values + Copy {
 
     /// Passes the place and the bits of every chunk that has a member, and perhaps of others.
     fn for_each_chunk(self, visit: impl FnMut(usize, usize));
+
+    /// The members that pass.
+    fn filtered(self, passes: impl FnMut(usize) -> bool) -> Self;
+
+    #[inline(always)]
+    fn for_each_member(self, mut visit: impl FnMut(usize)) {
+        self.filtered(
+            #[inline(always)]
+            |member| {
+                visit(member);
+                true
+            },
+        );
+    }
 }
 
 impl Values for u32 {
@@ -80,6 +95,11 @@ impl Values for u32 {
     }
 
     #[inline(always)]
+    fn len(&self) -> u32 {
+        self.count_ones()
+    }
+
+    #[inline(always)]
     fn is_empty(&self) -> bool {
         *self == 0
     }
@@ -103,6 +123,11 @@ impl Values for u32 {
 impl Bits for u32 {
     const CAPACITY: u32 = Self::BITS;
     const CHUNK: usize = 8;
+
+    #[inline(always)]
+    fn filtered(self, passes: impl FnMut(usize) -> bool) -> Self {
+        Words([self.into()]).filtered(passes).0[0] as Self
+    }
 
     #[inline(always)]
     fn for_each_chunk(mut self, mut visit: impl FnMut(usize, usize)) {
@@ -153,6 +178,11 @@ impl<const N: usize> Values for Words<N> {
     }
 
     #[inline(always)]
+    fn len(&self) -> u32 {
+        self.0.iter().map(|word| word.count_ones()).sum()
+    }
+
+    #[inline(always)]
     fn is_empty(&self) -> bool {
         self.0.iter().fold(0, |union, word| union | word) == 0
     }
@@ -178,6 +208,16 @@ impl<const N: usize> Values for Words<N> {
 impl<const N: usize> Bits for Words<N> {
     const CAPACITY: u32 = 64 * N as u32;
     const CHUNK: usize = if N == 1 { 8 } else { 4 };
+
+    #[inline(always)]
+    fn filtered(mut self, mut passes: impl FnMut(usize) -> bool) -> Self {
+        for (index, word) in self.0.iter_mut().enumerate() {
+            for bit in bits(*word) {
+                *word ^= u64::from(!passes(64 * index + bit)) << bit;
+            }
+        }
+        self
+    }
 
     #[inline(always)]
     fn for_each_chunk(self, visit: impl FnMut(usize, usize)) {
