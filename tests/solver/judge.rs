@@ -19,6 +19,7 @@ pub fn eager() -> Settings {
         least_cells_per_strip: 1,
         always_sweep: true,
         trial_ticks: 2000,
+        conflicts_per_block_size: 1,
         ..Settings::DEFAULT
     };
     (settings.search.first_restart, settings.search.restart_interval, settings.search.reduction_growth) =

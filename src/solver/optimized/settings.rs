@@ -99,6 +99,8 @@ pub struct Settings {
     pub block_reach: u32,
     /// The most patterns that an exact block may have.
     pub most_block_patterns: usize,
+    /// The conflicts after which a search of exact blocks moves up to larger ones.
+    pub conflicts_per_block_size: u64,
     /// Restarts and the thinning out of clauses.
     pub search: SearchSettings,
     /// How tables are stored.
@@ -185,6 +187,7 @@ impl Settings {
         },
         block_reach: 4,
         most_block_patterns: 6000,
+        conflicts_per_block_size: 80,
         search: SearchSettings {
             first_restart: 1000,
             first_shrink: 200,

@@ -2,7 +2,8 @@
 //!
 //! With every valid block the recoding is exact. A block's side carries what its cells say together, and
 //! where the region goes on, blocks that cannot be continued are dropped once for all places. So
-//! propagation sees what a search of cells would have to learn anew at each of them.
+//! propagation sees what a search of cells would have to learn anew at each of them. Larger blocks
+//! see more and take longer to list, so the search moves up to them when it has met enough conflicts.
 
 mod patterns;
 mod recoding;
@@ -22,117 +23,162 @@ use crate::solver::OutOfMemory;
 /// About how many times the work of judging one size the next takes, and the tables of all kinds of block.
 const STEP_UP: Ticks = 2;
 const TICKS_PER_TILE: Ticks = 10_000;
+/// The patterns that the first blocks to be searched should have, and how many times as many the next.
+const FIRST_PATTERNS: usize = 80;
+const MORE_PATTERNS: usize = 3;
 
 pub struct Blocks<'a> {
     context: Context<'a>,
-    corners: Corners,
-    /// Each is a line larger than the one before. The last is the best that has not been ruled out.
-    sizes: Vec<Size>,
-    stage: Stage,
-    /// The work of judging the last size.
-    judging_cost: Ticks,
-    scribe: Scribe<'a>,
     member: usize,
+    corners: Corners,
+    /// The largest size so far, and the work of judging it.
+    largest: Option<Size>,
+    judging_cost: Ticks,
+    can_grow: bool,
+    /// Sizes beyond that of the search, from the smallest up.
+    untried: Vec<Size>,
+    search: Option<BlockSearch<'a>>,
+    /// Whether a search has met enough conflicts to move up.
+    has_struggled: bool,
 }
 
-enum Stage {
-    Judging,
-    Recoding,
-    Searching(Box<Recoding>, Option<Grid>),
+struct BlockSearch<'a> {
+    size: Size,
+    recoding: Recoding,
+    grid: Option<Grid>,
+    scribe: Scribe<'a>,
+    conflicts: u64,
+}
+
+enum Step {
+    Judge,
+    Recode(Size),
+    Search,
 }
 
 impl<'a> Blocks<'a> {
     /// Each `member` makes the same blocks, prefers other ones, and shares its better clauses.
     pub fn new(context: Context<'a>, member: usize) -> Self {
-        let mut scribe = Scribe::unobserved(context);
-        scribe.shares_below = Exchange::glue_bound(context);
         let judging_cost = TICKS_PER_TILE * context.tiles().len() as Ticks;
-        let (corners, sizes) = Default::default();
-        Self { context, corners, sizes, stage: Stage::Judging, judging_cost, scribe, member }
+        let (corners, untried) = Default::default();
+        Self {
+            context,
+            member,
+            corners,
+            largest: None,
+            judging_cost,
+            can_grow: true,
+            untried,
+            search: None,
+            has_struggled: false,
+        }
     }
 
-    fn judge_next_size(&mut self, effort: &mut Effort) {
+    /// `None` if no size has worked.
+    fn step(&self) -> Option<Step> {
+        let search = self.search.as_ref();
+        if search.is_some_and(|search| search.conflicts < self.context.settings().conflicts_per_block_size) {
+            return Some(Step::Search);
+        }
+        let wanted = search.map_or(FIRST_PATTERNS, |search| MORE_PATTERNS * search.size.patterns);
+        match self.untried.last() {
+            Some(&size) if size.patterns >= wanted || !self.can_grow => Some(Step::Recode(size)),
+            _ if self.can_grow => Some(Step::Judge),
+            _ => search.map(|_| Step::Search),
+        }
+    }
+
+    fn judge(&mut self, effort: &mut Effort) {
         let before = effort.ticks;
-        if self.sizes.is_empty() {
+        if self.largest.is_none() {
             self.corners = corners(self.context.tiles());
         }
-        match Size::after(self.sizes.last(), self.context, &self.corners, effort) {
+        match Size::after(self.largest.as_ref(), self.context, &self.corners, effort) {
             Some(size) => {
-                self.sizes.push(size);
-                self.judging_cost = effort.ticks - before;
+                self.untried.push(size);
+                (self.largest, self.judging_cost) = (Some(size), effort.ticks - before);
             }
-            None => self.stage = Stage::Recoding,
+            None => self.can_grow = false,
         }
     }
 
-    fn recode(&mut self, effort: &mut Effort) -> Result<(), OutOfMemory> {
-        let (context, size) = (self.context, self.sizes.last().expect("a size is left"));
+    fn recode(&mut self, size: Size, effort: &mut Effort) -> Result<(), OutOfMemory> {
+        let context = self.context;
         // Its search will need more than this, and the list of blocks needs less.
         context.memory().claim(8 * context.region.positions())?;
-        match Recoding::new(context, &self.corners, size.sides, effort)
-            .filter(|recoding| recoding.is_dense(context))
-        {
-            Some(recoding) => self.stage = Stage::Searching(Box::new(recoding), None),
+        let recoding = Recoding::new(context, &self.corners, size.sides, effort);
+        if let Some(recoding) = recoding.filter(|recoding| recoding.is_dense(context)) {
+            let scribe = Scribe::unobserved(context);
+            self.search = Some(BlockSearch { size, recoding, grid: None, scribe, conflicts: 0 });
+            self.untried.clear();
+        } else {
             // Blocks at the border or by a hole have more patterns, and other words.
-            None => drop(self.sizes.pop()),
+            self.untried.pop();
+            self.can_grow = false;
         }
         Ok(())
+    }
+
+    fn search(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
+        let (context, before) = (self.context, effort.conflicts);
+        let BlockSearch { recoding, grid, scribe, conflicts, .. } =
+            self.search.as_mut().expect("a size has worked");
+        let grid = match grid {
+            Some(grid) => grid,
+            None => {
+                scribe.proof.iter_mut().for_each(|proof| recoding.declare(context, proof));
+                grid.insert(recoding.grid(context, self.member as u64, effort)?)
+            }
+        };
+        // Only the last size is sure to be the same for all members.
+        let is_last = !self.can_grow && self.untried.is_empty();
+        scribe.shares_below = if is_last { Exchange::glue_bound(context) } else { 0 };
+        let words = recoding.word_numbers.each_ref().map(Vec::as_slice);
+        match grid.run_for(scribe, words, None, budget, effort)? {
+            Some(false) => return Ok(Outcome::Refuted(scribe.conclude())),
+            Some(true) => return recoding.tiling(context, grid).map(Outcome::Tiled),
+            None if is_last => {
+                grid.search.teach(context.shared.block_clauses.swap(self.member, &mut scribe.outbox))
+            }
+            None => {}
+        }
+        *conflicts += effort.conflicts - before;
+        self.has_struggled |= *conflicts >= context.settings().conflicts_per_block_size;
+        Ok(Outcome::PAUSED)
     }
 }
 
 impl Technique for Blocks<'_> {
     fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
-        let context = self.context;
-        let Stage::Searching(recoding, grid) = &mut self.stage else {
-            match self.stage {
-                Stage::Judging => self.judge_next_size(effort),
-                _ => self.recode(effort)?,
-            }
-            return Ok(if self.sizes.is_empty() { Outcome::Exhausted } else { Outcome::PAUSED });
-        };
-        let grid = match grid {
-            Some(grid) => grid,
-            None => {
-                self.scribe.proof.iter_mut().for_each(|proof| recoding.declare(context, proof));
-                grid.insert(recoding.grid(context, self.member as u64, effort)?)
-            }
-        };
-        Ok(
-            match grid.run_for(
-                &mut self.scribe,
-                recoding.word_numbers.each_ref().map(Vec::as_slice),
-                None,
-                budget,
-                effort,
-            )? {
-                None => {
-                    grid.search
-                        .teach(context.shared.block_clauses.swap(self.member, &mut self.scribe.outbox));
-                    Outcome::PAUSED
-                }
-                Some(false) => Outcome::Refuted(self.scribe.conclude()),
-                Some(true) => Outcome::Tiled(recoding.tiling(context, grid)?),
-            },
-        )
+        match self.step() {
+            Some(Step::Judge) => self.judge(effort),
+            Some(Step::Recode(size)) => self.recode(size, effort)?,
+            Some(Step::Search) => return self.search(budget, effort),
+            None => return Ok(Outcome::Exhausted),
+        }
+        Ok(Outcome::PAUSED)
     }
 
     fn next_step(&self) -> Ticks {
-        let blocks = self.context.region.positions() / self.sizes.last().map_or(4, |size| size.area() as u64);
-        match &self.stage {
+        let listing = |area: u64| TICKS_PER_BLOCK * self.context.region.positions() / area;
+        match self.step() {
             // Judging is in vain until there is time for the blocks themselves.
-            Stage::Judging if self.sizes.is_empty() => self.judging_cost + TICKS_PER_BLOCK * blocks / 4,
-            Stage::Judging => STEP_UP * self.judging_cost,
-            Stage::Recoding => STEP_UP * self.judging_cost + TICKS_PER_BLOCK * blocks,
-            Stage::Searching(recoding, None) => recoding.cost(),
-            Stage::Searching(_, Some(_)) => 0,
+            Some(Step::Judge) if self.largest.is_none() => self.judging_cost + listing(16),
+            Some(Step::Judge) => STEP_UP * self.judging_cost,
+            Some(Step::Recode(size)) => STEP_UP * self.judging_cost + listing(size.area() as u64),
+            _ => self
+                .search
+                .as_ref()
+                .filter(|search| search.grid.is_none())
+                .map_or(0, |search| search.recoding.cost()),
         }
     }
 
     /// Blocks pay by how large they are, and by how many of them could be dropped. They pay most in a
-    /// refutation, which a large free rectangle seldom has.
+    /// long refutation, which a large free rectangle seldom has.
     fn promise(&self) -> f32 {
-        let Some(size) = self.sizes.last() else { return 1.0 };
-        let gain = size.area().min(16.0) / 4.0 * size.trimming.min(4.0).powi(2) / 2.0;
-        gain.min(if self.context.region.is_free() { 2.0 } else { f32::MAX })
+        let Some(size) = self.largest else { return 1.0 };
+        let gain = size.area() * size.trimming.powi(2) / if self.has_struggled { 2.0 } else { 8.0 };
+        gain.min(if self.context.region.is_free() { 2.0 } else { 16.0 })
     }
 }

@@ -277,7 +277,7 @@ impl Recoding {
         let manner = Manner {
             sequence: shape.tightest_first(context.region, attempt),
             preference: context.preference(attempt).unweighted(),
-            pace: Pace::Alternating,
+            pace: Pace::RapidFirst,
         };
         Ok(Grid::of_search(shape, network.into_search(manner, context.settings().search), claim))
     }

@@ -17,7 +17,7 @@ const MOST_CONTINUED: usize = 1024;
 pub struct Size {
     pub sides: [u32; 2],
     /// The patterns that can be continued.
-    patterns: usize,
+    pub patterns: usize,
     /// How many times as many there are in all.
     pub trimming: f32,
 }

@@ -23,6 +23,8 @@ pub enum Pace {
     Rapid,
     /// Patient and rapid in turn, for ever longer.
     Alternating,
+    /// The same from a rapid spell, which soon leaves a part that is hard but can be tiled.
+    RapidFirst,
 }
 
 /// The order in which nodes are decided. It must include both nodes of a variable, or one.

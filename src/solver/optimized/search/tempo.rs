@@ -27,10 +27,11 @@ impl Tempo {
     pub fn new(pace: Pace, conflicts: u64, spell: u32, settings: &SearchSettings) -> Self {
         let next_restart = match pace {
             Pace::Fixed => u64::MAX,
-            Pace::Rapid => conflicts + settings.rapid_restart_interval,
+            Pace::Rapid | Pace::RapidFirst => conflicts + settings.rapid_restart_interval,
             Pace::Patient | Pace::Alternating => conflicts + settings.first_restart,
         };
-        let (is_rapid, next_spell) = (pace == Pace::Rapid, conflicts + settings.spells[0]);
+        let is_rapid = matches!(pace, Pace::Rapid | Pace::RapidFirst);
+        let next_spell = conflicts + settings.spells[usize::from(is_rapid)];
         Self {
             pace,
             is_rapid,
@@ -46,7 +47,7 @@ impl Tempo {
 
     pub fn restart(&mut self, conflicts: u64, settings: &SearchSettings) {
         if conflicts >= self.next_spell {
-            self.is_rapid ^= self.pace == Pace::Alternating;
+            self.is_rapid ^= matches!(self.pace, Pace::Alternating | Pace::RapidFirst);
             (self.spell, self.spells_done, self.target_open) =
                 (self.spell + 1, self.spells_done + 1, u32::MAX);
             self.next_spell =
