@@ -3,6 +3,7 @@
 use super::balanced::Balanced;
 use super::blocks::Blocks;
 use super::context::Context;
+use super::crossings::Crossings;
 use super::direct::direct;
 use super::folds::{self, Folds};
 use super::fusion::Fusion;
@@ -30,6 +31,7 @@ impl Method {
             Self::Plain => Box::new(Plain::new(context)),
             Self::Direct => direct(context)?,
             Self::Sweep => Box::new(Sweep::new(context)?),
+            Self::Crossings => Box::new(Crossings::new(context)?),
             Self::Weights => Box::new(Weights::new(context.task())),
             Self::Lines => Box::new(Lines::new(context.task())),
             Self::Tori => Box::new(Folds::new(context, folds::tori(context.region))),

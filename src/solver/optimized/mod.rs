@@ -8,6 +8,7 @@ mod blocks;
 mod conditions;
 mod contest;
 mod context;
+mod crossings;
 mod direct;
 mod exchange;
 mod folds;

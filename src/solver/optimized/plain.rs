@@ -9,6 +9,7 @@ use crate::solver::OutOfMemory;
 use crate::wang::{Color, Region, Side, TileId, TileSet};
 
 const TICKS_PER_SITE: Ticks = 300;
+const TICKS_PER_TILE: Ticks = 2;
 
 /// A cause of UNSAT that is plain enough to be a mistake in the problem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,11 +91,16 @@ struct Inspector<'a> {
     tiles: &'a TileSet,
     region: &'a Region,
     has_tile: FxHashMap<Prescribed, bool>,
+    /// For each colour, the last edge at which a cell could show it. Edges are counted as they are looked at.
+    shown_at: Vec<u64>,
+    edges: u64,
+    /// The pinned tiles that have been read.
+    tiles_read: usize,
 }
 
 impl<'a> Inspector<'a> {
     fn new(tiles: &'a TileSet, region: &'a Region) -> Self {
-        Self { tiles, region, has_tile: FxHashMap::default() }
+        Self { tiles, region, has_tile: FxHashMap::default(), shown_at: Vec::new(), edges: 0, tiles_read: 0 }
     }
 
     fn inspect(&mut self, conditions: &Conditions, (x, y): (u32, u32)) -> Option<Contradiction> {
@@ -113,34 +119,37 @@ impl<'a> Inspector<'a> {
         if !has_tile {
             return Some(Contradiction::Cell(x, y));
         }
-        let clashes = |&side: &Side| {
-            let colors = self.colors_on(side, pinned, own)?;
+        let mut clashes = |side: Side| {
             let (x, y) = self.region.neighbor(x, y, side)?;
-            let facing = self.colors_on(
-                side.opposite(),
-                self.pinned(conditions, x, y),
-                prescribed(conditions, x, y)?,
-            )?;
-            Some(!colors.iter().any(|color| facing.binary_search(color).is_ok()))
+            let (facing_pin, facing) = (self.pinned(conditions, x, y), prescribed(conditions, x, y)?);
+            let mut facing = colors_on(self.tiles, side.opposite(), facing_pin, facing)?;
+            self.shown_at.resize(self.tiles.color_count(), 0);
+            (self.edges, self.tiles_read) = (self.edges + 1, self.tiles_read + pinned.map_or(0, <[_]>::len));
+            colors_on(self.tiles, side, pinned, own)?
+                .for_each(|color| self.shown_at[usize::from(color)] = self.edges);
+            Some(!facing.any(|color| self.shown_at.get(usize::from(color)) == Some(&self.edges)))
         };
         Side::ALL
             .into_iter()
-            .find(|side| clashes(side) == Some(true))
+            .find(|&side| clashes(side) == Some(true))
             .map(|side| Contradiction::Edge(x, y, side))
     }
 
     fn pinned(&self, conditions: &Conditions, x: u32, y: u32) -> Option<&'a [TileId]> {
         conditions.pins(self.region, x..x + 1, y).next().map(|pin| &pin.tiles[..])
     }
+}
 
-    /// The colours, in rising order, to which a cell's conditions hold one side, if they do.
-    fn colors_on(&self, side: Side, pinned: Option<&[TileId]>, prescribed: Prescribed) -> Option<Vec<Color>> {
-        let Some(pinned) = pinned else { return Some(vec![prescribed[side as usize]?]) };
-        let tiles = fitting(self.tiles, pinned.iter().copied(), prescribed);
-        let mut colors: Vec<_> = tiles.map(|tile| self.tiles.color_at(tile, side)).collect();
-        colors.sort_unstable();
-        Some(colors)
-    }
+/// The colours to which a cell's conditions hold one side, if they do.
+fn colors_on<'t>(
+    tiles: &'t TileSet,
+    side: Side,
+    pinned: Option<&'t [TileId]>,
+    prescribed: Prescribed,
+) -> Option<impl Iterator<Item = Color> + 't> {
+    let without_pin = if pinned.is_none() { Some(prescribed[side as usize]?) } else { None };
+    let fitting = fitting(tiles, pinned.unwrap_or_default().iter().copied(), prescribed);
+    Some(fitting.map(move |tile| tiles.color_at(tile, side)).chain(without_pin))
 }
 
 /// `None` if a side has two colours.
@@ -202,10 +211,13 @@ impl Technique for Plain<'_> {
             return Ok(found.map_or(Outcome::PAUSED, |contradiction| self.refute(contradiction)));
         };
         self.is_indexed = true;
-        for _ in 0..=budget / TICKS_PER_SITE {
+        let end = effort.ticks + budget;
+        while effort.ticks < end {
             let Some(site) = sites.next() else { return Ok(Outcome::Exhausted) };
-            effort.ticks += TICKS_PER_SITE;
-            if let Some(contradiction) = self.inspector.inspect(self.context.conditions(), site) {
+            let found = self.inspector.inspect(self.context.conditions(), site);
+            effort.ticks +=
+                TICKS_PER_SITE + TICKS_PER_TILE * std::mem::take(&mut self.inspector.tiles_read) as Ticks;
+            if let Some(contradiction) = found {
                 return Ok(self.refute(contradiction));
             }
         }

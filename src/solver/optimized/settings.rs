@@ -15,6 +15,8 @@ pub enum Method {
     Direct,
     /// Contracting the cells that only hand a choice on.
     Sweep,
+    /// A search without the cells that colours only run through.
+    Crossings,
     /// Counting arguments.
     Weights,
     /// Dynamic programming, line by line.
@@ -110,10 +112,11 @@ pub struct Settings {
 const TIRELESS: f32 = f32::INFINITY;
 
 /// Each method with its name, weight, stamina and stamina per cell.
-const METHODS: [(Method, &str, f32, f32, f32); 17] = [
+const METHODS: [(Method, &str, f32, f32, f32); 18] = [
     (Method::Plain, "plain", 4.0, 1e5, 0.0),
     (Method::Direct, "direct", 2048.0, 1e6, 0.0),
     (Method::Sweep, "sweep", 32.0, TIRELESS, 0.0),
+    (Method::Crossings, "crossings", 3.0, TIRELESS, 0.0),
     (Method::Weights, "weights", 8.0, 5e5, 0.0),
     (Method::Lines, "lines", 4.0, 3e6, 100.0),
     (Method::Tori, "tori", 14.0, 1e6, 0.0),

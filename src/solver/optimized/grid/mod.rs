@@ -207,7 +207,7 @@ pub fn cut_holes(region: &Region, tiling: &mut Tiling) {
     }
 }
 
-/// Lays the region's conditions on the places of their cells, and returns how many there were. A place
+/// Lays the region's conditions on the places of their cells, and returns how many there were, where a long pin counts as several. A place
 /// that stands for several positions covers their holes too, which can only lose tilings.
 fn impose(region: &Region, shape: Shape, palette: &Palette, network: &mut Network) -> u64 {
     let mut holes = 0;
@@ -238,7 +238,8 @@ fn impose(region: &Region, shape: Shape, palette: &Palette, network: &mut Networ
         palette.fill_set(&mut pinned, pin.tiles.iter().copied());
         network.restrict(shape.node(shape.x.place_of(pin.x), shape.y.place_of(pin.y)), &pinned)
     });
-    holes + (2 * agreeing.count() + region.holes().len() + network.fixed.len()) as u64
+    let pins: usize = agreeing.map(|pin| 2 + pin.tiles.len() / 8).sum();
+    holes + (pins + region.holes().len() + network.fixed.len()) as u64
 }
 
 /// On a ring of one place, a tile is its own neighbour.
