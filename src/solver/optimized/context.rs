@@ -1,6 +1,7 @@
 //! What the techniques of one solve have in common.
 
 use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
 
 use super::conditions::Conditions;
 use super::exchange::Exchange;
@@ -43,6 +44,8 @@ impl Prepared {
 pub struct Shared {
     pub memory: Memory,
     conditions: OnceLock<Conditions>,
+    /// Set once the tiles are known not to tile the plane. Then some square has no tiling.
+    pub is_finite: AtomicBool,
     /// Between the searches of cells, and between those of blocks.
     pub cell_clauses: Exchange,
     pub block_clauses: Exchange,
@@ -53,6 +56,7 @@ impl Shared {
         Self {
             memory,
             conditions: OnceLock::new(),
+            is_finite: AtomicBool::new(false),
             cell_clauses: Exchange::default(),
             block_clauses: Exchange::default(),
         }

@@ -9,7 +9,7 @@ use super::folds::{self, Folds};
 use super::fusion::Fusion;
 use super::growth::Growth;
 use super::lines::Lines;
-use super::patching::{Greedy, Repair};
+use super::patching::{Chains, Greedy, Repair};
 use super::plain::Plain;
 use super::settings::Method;
 use super::starts::Starts;
@@ -39,7 +39,9 @@ impl Method {
             Self::Cylinders => Box::new(Folds::new(context, folds::cylinders(context.region))),
             Self::Repair => Box::new(Repair::new(context)?),
             Self::Greedy => Box::new(Greedy::new(context)?),
+            Self::Chains => Box::new(Chains::new(context)?),
             Self::Windows => Box::new(Windows::new(context)),
+            Self::Balanced if !context.region.is_free() => return None,
             Self::Balanced => Box::new(Balanced::new(context.task())),
             Self::Fusion => Box::new(Fusion::new(context)?),
             Self::Growth => Box::new(Growth::new(context)?),

@@ -31,6 +31,8 @@ pub enum Method {
     Repair,
     /// Row by row, mended at dead ends.
     Greedy,
+    /// Mismatches moved along chains of cells until they vanish.
+    Chains,
     /// Refutation in a small part.
     Windows,
     /// Rows of balanced words.
@@ -112,7 +114,7 @@ pub struct Settings {
 const TIRELESS: f32 = f32::INFINITY;
 
 /// Each method with its name, weight, stamina and stamina per cell.
-const METHODS: [(Method, &str, f32, f32, f32); 18] = [
+const METHODS: [(Method, &str, f32, f32, f32); 19] = [
     (Method::Plain, "plain", 4.0, 1e5, 0.0),
     (Method::Direct, "direct", 2048.0, 1e6, 0.0),
     (Method::Sweep, "sweep", 32.0, TIRELESS, 0.0),
@@ -124,8 +126,9 @@ const METHODS: [(Method, &str, f32, f32, f32); 18] = [
     (Method::Cylinders, "cylinders", 1.0, 1e6, 300.0),
     (Method::Repair, "repair", 2.0, 1e5, 10.0),
     (Method::Greedy, "greedy", 4.0, 1e5, 200.0),
+    (Method::Chains, "chains", 4.0, 1e6, 200.0),
     (Method::Windows, "windows", 2.0, 1e5, 10.0),
-    (Method::Balanced, "balanced", 24.0, 3e8, 0.0),
+    (Method::Balanced, "balanced", 384.0, 3e8, 0.0),
     (Method::Fusion, "fusion", 16.0, 3e7, 0.0),
     (Method::Growth, "growth", 4.0, 3e6, 1000.0),
     (Method::Blocks, "blocks", 8.0, TIRELESS, 0.0),

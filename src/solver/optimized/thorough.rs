@@ -90,10 +90,14 @@ impl Technique for Thorough<'_> {
     }
 
     /// Propagation from the middle often tiles a region without a conflict, so that is tried soon. And a
-    /// search that stays in a small part is likely to be refuting it.
+    /// search that stays in a small part is likely to be refuting it. In a free region, fusion and the windows do both.
     fn promise(&self) -> f32 {
         let is_confined = |grid: &Grid| grid.search.progress() < CONFINED;
-        if self.is_first() && self.grid.as_ref().is_none_or(is_confined) { 4.0 } else { 1.0 }
+        if self.is_first() && !self.context.region.is_free() && self.grid.as_ref().is_none_or(is_confined) {
+            4.0
+        } else {
+            1.0
+        }
     }
 
     fn next_step(&self) -> Ticks {

@@ -3,6 +3,8 @@
 //! Two series of ever larger windows take turns: one in the middle, for a set that cannot tile much, and
 //! one round the conditions.
 
+use std::sync::atomic::Ordering;
+
 use rustc_hash::FxHashSet;
 
 use super::conditions::{Conditions, Window, sites};
@@ -119,6 +121,9 @@ impl Technique for Windows<'_> {
     /// A set that is about to fail shows it by many conflicts for each cell.
     fn promise(&self) -> f32 {
         let central = self.series.iter().find(|series| series.is_patient);
+        if central.is_some() && self.context.shared.is_finite.load(Ordering::Relaxed) {
+            return 1024.0;
+        }
         let effort_per_cell =
             central.and_then(|series| Some(series.spent / series.current.as_ref()?.0.shape.places()));
         let beyond_trial =

@@ -88,6 +88,15 @@ impl Technique for Balanced<'_> {
         }
         Ok(Outcome::Exhausted)
     }
+
+    /// All but the walks is soon over, either way.
+    fn promise(&self) -> f32 {
+        if matches!(self.jobs.as_ref().and_then(VecDeque::front), Some(Job::Walk(_))) {
+            1.0 / 16.0
+        } else {
+            1.0
+        }
+    }
 }
 
 impl Job {

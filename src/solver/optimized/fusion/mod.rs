@@ -7,6 +7,8 @@
 mod level;
 mod parts;
 
+use std::sync::atomic::Ordering;
+
 use level::{Level, across, trim};
 use parts::{PartId, Parts};
 
@@ -74,7 +76,10 @@ impl<'a> Climb<'a> {
         // There is no point in steps that lead to a tiling which does not fit.
         context.memory().claim(context.tiling_bytes())?;
         let (mut parts, claim) = (Parts::default(), context.memory().claim(0)?);
-        let Some(level) = Level::of_tiles(context.tiles(), &mut parts, ticks) else { return Ok(None) };
+        let Some(level) = Level::of_tiles(context.tiles(), &mut parts, ticks) else {
+            context.shared.is_finite.store(true, Ordering::Relaxed);
+            return Ok(None);
+        };
         let mut climb = Self {
             context,
             parts,
@@ -180,7 +185,10 @@ impl<'a> Climb<'a> {
         used.dedup();
         let pairs: Vec<_> =
             used.into_iter().map(|domino| dominoes.list[domino as usize].step(towards)).collect();
-        let Some(level) = self.level.fused(&pairs, towards, &mut self.parts, ticks) else { return Ok(false) };
+        let Some(level) = self.level.fused(&pairs, towards, &mut self.parts, ticks) else {
+            self.context.shared.is_finite.store(true, Ordering::Relaxed);
+            return Ok(false);
+        };
         (self.level, self.steps) = (level, self.steps + 1);
         self.aim();
         Ok(true)

@@ -41,9 +41,7 @@ struct Attempt<'a> {
 impl<'a> Greedy<'a> {
     /// `None` if a cell is its own neighbour.
     pub fn new(context: Context<'a>) -> Option<Self> {
-        let (region, wrap) = (context.region, context.region.wrap());
-        let is_thin = wrap.x && region.width() == 1 || wrap.y && region.height() == 1;
-        (!is_thin).then_some(Self {
+        (!super::is_thin(context.region)).then_some(Self {
             context,
             contest: Contest::new(0.., context.settings()),
             attempt: None,

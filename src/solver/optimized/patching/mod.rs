@@ -1,11 +1,22 @@
 //! Tilings that are laid without search, and searched only in small windows. They need no grid.
 
+mod chains;
+mod draft;
 mod greedy;
 mod patch;
 mod repair;
 mod row;
+mod rule;
 mod stir;
 
+pub use chains::Chains;
 pub use greedy::Greedy;
 pub use repair::Repair;
 pub use stir::stir;
+
+use crate::wang::Region;
+
+/// Whether a cell is its own neighbour.
+fn is_thin(region: &Region) -> bool {
+    region.wrap().x && region.width() == 1 || region.wrap().y && region.height() == 1
+}

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::solver::optimized::conditions::holes;
+use super::rule::{ANY, RowRules, Rule, shows};
 use crate::solver::optimized::context::Context;
 use crate::solver::optimized::random::{fraction, mix};
 use crate::solver::optimized::technique::{Effort, Ticks};
@@ -13,20 +13,6 @@ use crate::wang::tiling::Cell;
 use crate::wang::{Color, Side, Tile, TileId, TileSet};
 
 const TICKS_PER_CELL: Ticks = 12;
-/// Stands for any colour.
-const ANY: Color = Color::MAX;
-/// Stands for a colour that no tile has.
-const NONE: Color = Color::MAX - 1;
-
-/// What the region says about a cell of the row.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Rule<'a> {
-    colors: Tile,
-    pinned: Option<&'a [TileId]>,
-    is_hole: bool,
-}
-
-const FREE: Rule = Rule { colors: [ANY; 4], pinned: None, is_hole: false };
 
 /// The tiles for each north and west colour, in an order of preference.
 pub struct Choices {
@@ -53,7 +39,7 @@ impl Choices {
     }
 
     #[inline]
-    fn fitting(&self, corner: [Color; 2]) -> &[TileId] {
+    pub fn fitting(&self, corner: [Color; 2]) -> &[TileId] {
         self.by_corner
             .get(&corner)
             .map_or(&[], |places| &self.tiles[places.start as usize..places.end as usize])
@@ -72,8 +58,7 @@ pub struct Row<'a> {
     is_returning: bool,
     /// Cells, each with a west colour from which the row cannot be finished.
     dead_ends: FxHashSet<(u32, Color)>,
-    rules: Vec<Rule<'a>>,
-    ruled: Vec<u32>,
+    row: RowRules<'a>,
 }
 
 /// How a row stands.
@@ -90,39 +75,12 @@ impl<'a> Row<'a> {
     pub const BYTES_PER_CELL: u64 = size_of::<Rule>() as u64 + 40;
 
     pub fn new(context: Context<'a>) -> Self {
-        let (rules, dead_ends) = (vec![FREE; context.region.width() as usize], FxHashSet::default());
-        Self {
-            context,
-            y: 0,
-            x: 0,
-            floor: 0,
-            furthest: 0,
-            is_returning: false,
-            dead_ends,
-            rules,
-            ruled: Vec::new(),
-        }
+        let (row, dead_ends) = (RowRules::new(context.region.width()), FxHashSet::default());
+        Self { context, y: 0, x: 0, floor: 0, furthest: 0, is_returning: false, dead_ends, row }
     }
 
     pub fn start(&mut self, y: u32) {
-        let (region, conditions) = (self.context.region, self.context.conditions());
-        let (Self { rules, ruled, .. }, columns) = (&mut *self, 0..region.width());
-        ruled.drain(..).for_each(|x| rules[x as usize] = FREE);
-        conditions.for_each_run(&columns, &(y..y + 1), |run| {
-            for (x, _) in run.positions() {
-                let color = &mut rules[x as usize].colors[run.side as usize];
-                *color = if *color == ANY || *color == run.color { run.color.min(NONE) } else { NONE };
-                ruled.push(x);
-            }
-        });
-        for pin in conditions.pins(region, columns.clone(), y) {
-            rules[pin.x as usize].pinned = Some(&pin.tiles);
-            ruled.push(pin.x);
-        }
-        for x in holes(region, columns, y).flatten() {
-            rules[x as usize].is_hole = true;
-            ruled.push(x);
-        }
+        self.row.read(self.context, y);
         self.y = y;
         self.resume_at(0);
     }
@@ -153,7 +111,7 @@ impl<'a> Row<'a> {
             }
             steps += 1;
             let index = self.y as usize * region.width() as usize + self.x as usize;
-            if self.rules[self.x as usize].is_hole {
+            if self.row.rules[self.x as usize].is_hole {
                 cells[index] = T::EMPTY;
                 self.resume_at(self.x + 1);
                 continue;
@@ -207,17 +165,12 @@ impl<'a> Row<'a> {
     #[inline(always)]
     fn choose(&self, choices: &Choices, around: Tile, random: Option<u64>) -> Option<TileId> {
         let (set, rule, [north, east, south, west]) =
-            (self.context.tiles(), &self.rules[self.x as usize], around);
-        let is_plain = rule.colors == FREE.colors
-            && rule.pinned.is_none()
-            && [east, south] == [ANY; 2]
-            && self.x >= self.furthest;
+            (self.context.tiles(), &self.row.rules[self.x as usize], around);
+        let is_plain = rule.allows_all() && [east, south] == [ANY; 2] && self.x >= self.furthest;
         let is_allowed = |&tile: &TileId| {
             let colors = set.tiles()[usize::from(tile)];
-            let shows = |wanted: Tile| (0..4).all(|side| wanted[side] == ANY || wanted[side] == colors[side]);
-            shows(around)
-                && shows(rule.colors)
-                && rule.pinned.is_none_or(|pinned| pinned.binary_search(&tile).is_ok())
+            shows(colors, around)
+                && rule.allows(tile, colors)
                 && !self.dead_ends.contains(&(self.x + 1, colors[Side::East as usize]))
         };
         let mut allowed =
