@@ -33,7 +33,7 @@ fn agrees_with_brute_force_on_small_problems() {
     judge.assert_answered(&both_ways, true, 50);
     judge.assert_answered(&both_ways, false, 50);
     judge.assert_answered(&[Method::Plain, Method::Weights], false, 20);
-    judge.assert_answered(&[Method::Tori, Method::Cylinders, Method::Greedy], true, 20);
+    judge.assert_answered(&[Method::Tori, Method::Cylinders, Method::Greedy, Method::Chains], true, 20);
 }
 
 /// Brute force is too slow here, so each answer is held to its tiling or its proof.
@@ -207,6 +207,110 @@ fn blocks_grow_a_tiling_that_meets_its_conditions() {
         judge.solve(&problem, true, seed, options.clone());
     }
     judge.assert_answered(&[Method::Growth], true, 2);
+}
+
+fn alone(method: Method, work: u64) -> Options {
+    Options { settings: Settings::DEFAULT.only(&[method]), work: Some(work), ..Options::default() }
+}
+
+#[test]
+fn fused_lines_tile_boxes_of_any_shape_with_self_similar_sets() {
+    let mut judge = Judge::default();
+    let sets = ["ammann", "labbe-19", "metallic-3", "metallic-9", "robinson", "jeandel-rao"];
+    for seed in seeds(24) {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let most = [[150, 150], [3000, 3], [2, 700], [40, 120]][seed as usize / 6 % 4];
+        let [width, height] = most.map(|most| rng.random_range(most / 2..=most));
+        let Problem { tiles, region } = made(&format!("free:{} {width}x{height} 0", sets[seed as usize % 6]));
+        let region = region.into_builder().hole(width / 2, height / 2).build().unwrap();
+        judge.solve(&Problem { tiles, region }.shuffled(seed), true, seed, alone(Method::Fusion, 50_000_000));
+    }
+    judge.assert_answered(&[Method::Fusion], true, 22);
+}
+
+#[test]
+fn fused_lines_tile_only_what_has_a_tiling() {
+    let mut judge = Judge::default();
+    for seed in seeds(300) {
+        let problem =
+            made(&format!("random-set:{},3 {}x{} {seed}", 5 + seed % 5, 1 + seed % 23, 1 + seed % 11));
+        let expected = solve_with(&problem.tiles, &problem.region, &alone(Method::Search, u64::MAX));
+        judge.solve(
+            &problem,
+            expected.answer.is_satisfiable().unwrap(),
+            seed,
+            alone(Method::Fusion, 500_000),
+        );
+    }
+    judge.assert_answered(&[Method::Fusion], true, 100);
+}
+
+/// L-trominoes tile a rectangle with sides of 2 or more if 3 divides its area, unless it is 3 by an odd number
+/// (Chu and Johnsonbaugh, 1985).
+#[test]
+fn smaller_rectangles_make_up_those_that_trominoes_tile() {
+    let mut judge = Judge::default();
+    let lengths = [2_u32, 3, 5, 9, 14, 119, 120, 121, 243];
+    let mut large = 0;
+    for (width, height) in lengths.into_iter().flat_map(|width| lengths.map(|height| (width, height))) {
+        let is_odd_strip = width.min(height) <= 3 && width * height % 2 == 1;
+        let expected = width * height % 3 == 0 && !is_odd_strip;
+        let problem = made(&format!("pack:L3 {width}x{height} 0"));
+        let tiling = judge.solve(&problem, expected, 0, alone(Method::Quilts, 5_000_000));
+        if expected && width * height > 100 {
+            assert!(tiling.is_some(), "{width} by {height}");
+            large += 1;
+        }
+    }
+    assert!(large > 30, "{large}");
+}
+
+#[test]
+fn chains_join_wires_and_match_dominoes() {
+    let mut judge = Judge::default();
+    for seed in seeds(20) {
+        let recipe =
+            ["numberlink:5 14x11", "holed:domino,8 12x16", "lozenges:3 9x8", "aztec 14"][seed as usize % 4];
+        let problem = made(&format!("{recipe} {seed}")).shuffled(seed);
+        let expected =
+            solve_with(&problem.tiles, &problem.region, &Options::default()).answer.is_satisfiable();
+        judge.solve(&problem, expected.unwrap(), seed, alone(Method::Chains, 2_000_000));
+    }
+    judge.assert_answered(&[Method::Chains], true, 16);
+}
+
+/// Each column carries a variable, and each row says whether one of its three literals has held so far.
+#[test]
+fn a_circuit_without_its_crossings_has_the_answer_of_its_formula() {
+    const VARIABLES: u32 = 10;
+    let all = [0, 1, 2, 3, 4, 5, 6, 7].map(|bits| [bits & 1, 2 + (bits >> 1 & 1), bits & 1, 2 + (bits >> 2)]);
+    let (tiles, mut judge) = (TileSet::from_numbered(all.to_vec()).unwrap(), Judge::default());
+    for seed in seeds(40) {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let clause = |_| [0; 3].map(|_| (rng.random_range(0..VARIABLES), rng.random_range(0..2_u16)));
+        let clauses: Vec<_> = (0..45).map(clause).collect();
+        let mut builder = Region::builder(VARIABLES, 45).border(Side::West, 2).border(Side::East, 3);
+        for ((y, clause), x) in (0..).zip(&clauses).flat_map(|row| (0..VARIABLES).map(move |x| (row, x))) {
+            let is_right = |&tile: &TileId| {
+                let [value, after, _, before] = all[usize::from(tile)];
+                (after == 3) == (before == 3 || clause.contains(&(x, value)))
+            };
+            builder = builder.pin(x, y, (0..8).filter(is_right));
+        }
+        let satisfies = |values: u16| {
+            clauses.iter().all(|clause| clause.iter().any(|&(x, value)| values >> x & 1 == value))
+        };
+        let problem = Problem { tiles: tiles.clone(), region: builder.build().unwrap() };
+        let problem = if seed % 2 == 0 { problem.transposed() } else { problem.mirrored() }.shuffled(seed);
+        let options = Options {
+            proof: true,
+            settings: eager().only(&[Method::Crossings]),
+            ..alone(Method::Crossings, u64::MAX)
+        };
+        judge.solve(&problem, (0..1 << VARIABLES).any(satisfies), seed, options);
+    }
+    judge.assert_answered(&[Method::Crossings], true, 10);
+    judge.assert_answered(&[Method::Crossings], false, 10);
 }
 
 #[test]

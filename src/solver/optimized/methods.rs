@@ -11,6 +11,7 @@ use super::growth::Growth;
 use super::lines::Lines;
 use super::patching::{Chains, Greedy, Repair};
 use super::plain::Plain;
+use super::quilts::Quilts;
 use super::settings::Method;
 use super::starts::Starts;
 use super::sweep::Sweep;
@@ -37,6 +38,7 @@ impl Method {
             Self::Tori => Box::new(Folds::new(context, folds::tori(context.region))),
             Self::Frames => Box::new(Folds::new(context, folds::frames(context.region))),
             Self::Cylinders => Box::new(Folds::new(context, folds::cylinders(context.region))),
+            Self::Quilts => Box::new(Quilts::new(context)?),
             Self::Repair => Box::new(Repair::new(context)?),
             Self::Greedy => Box::new(Greedy::new(context)?),
             Self::Chains => Box::new(Chains::new(context)?),

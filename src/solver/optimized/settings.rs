@@ -27,6 +27,8 @@ pub enum Method {
     Frames,
     /// A band, repeated along one axis.
     Cylinders,
+    /// Smaller rectangles with the same border, side by side.
+    Quilts,
     /// A repeating tiling, mended round the conditions that it breaks.
     Repair,
     /// Row by row, mended at dead ends.
@@ -114,7 +116,7 @@ pub struct Settings {
 const TIRELESS: f32 = f32::INFINITY;
 
 /// Each method with its name, weight, stamina and stamina per cell.
-const METHODS: [(Method, &str, f32, f32, f32); 19] = [
+const METHODS: [(Method, &str, f32, f32, f32); 20] = [
     (Method::Plain, "plain", 4.0, 1e5, 0.0),
     (Method::Direct, "direct", 2048.0, 1e6, 0.0),
     (Method::Sweep, "sweep", 32.0, TIRELESS, 0.0),
@@ -124,6 +126,7 @@ const METHODS: [(Method, &str, f32, f32, f32); 19] = [
     (Method::Tori, "tori", 14.0, 1e6, 0.0),
     (Method::Frames, "frames", 3.0, 1e6, 0.0),
     (Method::Cylinders, "cylinders", 1.0, 1e6, 300.0),
+    (Method::Quilts, "quilts", 10.0, 1e8, 0.0),
     (Method::Repair, "repair", 2.0, 1e5, 10.0),
     (Method::Greedy, "greedy", 4.0, 1e5, 200.0),
     (Method::Chains, "chains", 4.0, 1e6, 200.0),

@@ -2,8 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::parts::{PartId, Parts, dimension};
 use crate::pieces::{Piece, Pieces, number_of};
+use crate::solver::optimized::parts::{PartId, Parts, dimension};
 use crate::solver::optimized::search::Relation;
 use crate::solver::optimized::technique::Ticks;
 use crate::wang::{Side, TileId, TileSet};

@@ -5,15 +5,14 @@
 //! the tiling is written by copying. Only what can be part of an endless tiling is kept, judged on 2×2 pieces.
 
 mod level;
-mod parts;
 
 use std::sync::atomic::Ordering;
 
 use level::{Level, across, trim};
-use parts::{PartId, Parts};
 
 use super::context::Context;
 use super::grid::{Grid, cut_holes};
+use super::parts::{PartId, Parts};
 use super::search::Preference;
 use super::technique::{Effort, Outcome, Technique, Ticks};
 use crate::pieces::Pieces;

@@ -1,4 +1,4 @@
-//! What each fused piece is made of, and writing it out.
+//! Rectangles that are made of smaller ones, and writing them out.
 
 use crate::wang::tiling::Cell;
 use crate::wang::{Side, TileId};
@@ -46,6 +46,15 @@ impl Parts {
         debug_assert_eq!(size[1 - along], self.size(second)[1 - along]);
         size[along] = size[along].saturating_add(self.size(second)[along]);
         self.add(Part { size, makeup: Makeup::Pair(first, towards, second) })
+    }
+
+    /// Some parts, each next to the one before.
+    pub fn line(&mut self, parts: &[PartId], towards: Side) -> PartId {
+        parts
+            .iter()
+            .copied()
+            .reduce(|first, second| self.pair(first, towards, second))
+            .expect("a line has a part")
     }
 
     fn add(&mut self, part: Part) -> PartId {
