@@ -67,6 +67,10 @@ impl<Tiles: PrimInt + Send> Technique for Direct<'_, Tiles> {
         })
     }
 
+    fn next_step(&self) -> Ticks {
+        if self.board.is_none() { TICKS_PER_REVISION * self.context.region.positions() } else { 0 }
+    }
+
     /// It starts in the middle, and so learns of a prescribed boundary last.
     fn promise(&self) -> f32 {
         let has_conflicts = self.board.as_ref().is_some_and(|board| board.dead_ends > FEW_DEAD_ENDS);
@@ -80,13 +84,18 @@ fn in_one_word<Tiles: PrimInt>(words: &[u64]) -> Tiles {
     Tiles::from(set).expect("the word has a bit for each tile")
 }
 
+#[inline(always)]
+fn united<Tiles: PrimInt>(first: [Tiles; 4], second: [Tiles; 4]) -> [Tiles; 4] {
+    std::array::from_fn(|side| first[side] | second[side])
+}
+
 /// A set that is not empty, less its first tile.
 fn without_first<Tiles: PrimInt>(tiles: Tiles) -> Tiles {
     tiles & (tiles - Tiles::one())
 }
 
 struct Board<Tiles> {
-    /// For each tile and side, the tiles that may lie there.
+    /// For each chunk of tiles, each set of them and each side: the tiles that may lie there.
     neighbors: Vec<[Tiles; 4]>,
     /// The tiles left for each position, row by row. Holes have none, and nor has a frame of
     /// positions around the region, so that every cell has four positions beside it.
@@ -109,6 +118,9 @@ struct Board<Tiles> {
 }
 
 impl<Tiles: PrimInt> Board<Tiles> {
+    /// The tiles in a chunk. Reading all of a short table is quicker than a loop whose end cannot be predicted.
+    const CHUNK: usize = if size_of::<Tiles>() <= size_of::<u32>() { 4 } else { 1 };
+
     /// `None` if the region's own conditions leave a cell without a tile.
     fn new(index: &TileIndex, region: &Region) -> Option<Self> {
         let (stride, rows) = (region.width() as usize + 1, region.height() as usize);
@@ -141,10 +153,14 @@ impl<Tiles: PrimInt> Board<Tiles> {
                 urgent.push(cell as u16);
             }
         }
-        let mut neighbors = vec![[all_tiles; 4]; index.tiles.len()];
-        for (neighbors, colors) in neighbors.iter_mut().zip(index.tiles.tiles()) {
-            for side in Side::ALL {
-                neighbors[side as usize] = in_one_word(index.showing(side.opposite(), colors[side as usize]));
+        let mut neighbors = vec![[Tiles::zero(); 4]; index.tiles.len().div_ceil(Self::CHUNK) << Self::CHUNK];
+        for (sets, tiles) in
+            neighbors.chunks_mut(1 << Self::CHUNK).zip(index.tiles.tiles().chunks(Self::CHUNK))
+        {
+            for (bit, colors) in tiles.iter().enumerate() {
+                let own =
+                    Side::ALL.map(|side| in_one_word(index.showing(side.opposite(), colors[side as usize])));
+                (0..1 << bit).for_each(|set| sets[1 << bit | set] = united(sets[set], own));
             }
         }
         let mut order = Vec::with_capacity(region.positions() as usize);
@@ -156,8 +172,8 @@ impl<Tiles: PrimInt> Board<Tiles> {
             changed,
             urgent,
             waiting,
-            trail: Vec::new(),
-            choices: Vec::new(),
+            trail: Vec::with_capacity(4 * order.len()),
+            choices: Vec::with_capacity(order.len().min(64)),
             order,
             next: 0,
             has_chosen: false,
@@ -235,12 +251,7 @@ impl<Tiles: PrimInt> Board<Tiles> {
                 continue;
             }
             self.revisions += 1;
-            let (mut tiles, mut allowed) = (self.candidates[cell], [Tiles::zero(); 4]);
-            while !tiles.is_zero() {
-                let neighbors = &self.neighbors[tiles.trailing_zeros() as usize];
-                (0..4).for_each(|side| allowed[side] = allowed[side] | neighbors[side]);
-                tiles = without_first(tiles);
-            }
+            let allowed = self.beside(self.candidates[cell]);
             let consistent = self.keep(cell - self.stride, allowed[0])
                 && self.keep(cell + 1, allowed[1])
                 && self.keep(cell + self.stride, allowed[2])
@@ -250,6 +261,24 @@ impl<Tiles: PrimInt> Board<Tiles> {
             }
         }
         None
+    }
+
+    /// For each side, the tiles that may lie there next to one of `tiles`.
+    #[inline(always)]
+    fn beside(&self, mut tiles: Tiles) -> [Tiles; 4] {
+        let mut allowed = [Tiles::zero(); 4];
+        if Self::CHUNK > 1 {
+            let mut rest = tiles.to_usize().expect("a set of chunks is a short word");
+            for sets in self.neighbors.chunks_exact(1 << Self::CHUNK) {
+                (allowed, rest) = (united(allowed, sets[rest % sets.len()]), rest >> Self::CHUNK);
+            }
+            return allowed;
+        }
+        while !tiles.is_zero() {
+            allowed = united(allowed, self.neighbors[2 * tiles.trailing_zeros() as usize + 1]);
+            tiles = without_first(tiles);
+        }
+        allowed
     }
 
     /// Keeps the `allowed` tiles of a position. False if it is a cell and has none of them.

@@ -23,11 +23,18 @@ use super::windows::Windows;
 impl Method {
     /// The technique, unless it has nothing to offer this problem. Each thread beyond the first adds a
     /// `member` to the long searches.
+    #[inline]
     pub(super) fn technique<'a>(
         self,
         context: Context<'a>,
         member: usize,
     ) -> Option<Box<dyn Technique + 'a>> {
+        // The others are large, and a tiny problem is over before the stack would have grown to hold them.
+        if self == Self::Direct { direct(context) } else { self.any_technique(context, member) }
+    }
+
+    #[inline(never)]
+    fn any_technique<'a>(self, context: Context<'a>, member: usize) -> Option<Box<dyn Technique + 'a>> {
         Some(match self {
             Self::Plain => Box::new(Plain::new(context)),
             Self::Direct => direct(context)?,

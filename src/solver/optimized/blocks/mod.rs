@@ -8,6 +8,7 @@
 mod patterns;
 mod recoding;
 mod sizes;
+mod tables;
 
 use patterns::{Corners, corners};
 use recoding::{Recoding, TICKS_PER_BLOCK};
@@ -174,11 +175,13 @@ impl Technique for Blocks<'_> {
         }
     }
 
-    /// Blocks pay by how large they are, and by how many of them could be dropped. They pay most in a
-    /// long refutation, which a large free rectangle seldom has.
+    /// Blocks pay by how large they are, and by how many of them could be dropped. They pay most in a long
+    /// refutation, which a free rectangle seldom has, and where no boundary leads a search of cells.
     fn promise(&self) -> f32 {
-        let Some(size) = self.largest else { return 1.0 };
-        let gain = size.area() * size.trimming.powi(2) / if self.has_struggled { 2.0 } else { 8.0 };
-        gain.min(if self.context.region.is_free() { 2.0 } else { 16.0 })
+        let region = self.context.region;
+        let is_unled = region.edges().is_empty() && !region.pins().is_empty();
+        let gain = self.largest.map_or(1.0, |size| size.area() * size.trimming.powi(2) / 8.0);
+        let need = if self.has_struggled || is_unled { 4.0 } else { 1.0 };
+        (gain * need).min(if region.is_free() { 2.0 } else { 16.0 })
     }
 }

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::pieces::number_of;
 use crate::solver::optimized::technique::{Effort, Ticks};
 use crate::wang::{Color, NO_TILE, Side, TileId, TileSet};
 
@@ -15,14 +16,20 @@ pub struct Outline {
     pub cells: Vec<bool>,
 }
 
-/// The tiles for each north and west colour, where `None` is any.
-pub type Corners = FxHashMap<[Option<Color>; 2], Vec<TileId>>;
+/// The tiles for each north and west colour, by their [`corner_key`].
+pub type Corners = FxHashMap<u64, Vec<TileId>>;
+
+/// `None` is any colour.
+fn corner_key(corner: [Option<Color>; 2]) -> u64 {
+    let [north, west] = corner.map(|color| color.map_or(0, |color| u64::from(color) + 1));
+    north << 32 | west
+}
 
 pub fn corners(tiles: &TileSet) -> Corners {
     let mut corners = Corners::default();
     for (tile, &[north, _, _, west]) in (0..).zip(tiles.tiles()) {
         for corner in [[Some(north), Some(west)], [Some(north), None], [None, Some(west)], [None, None]] {
-            corners.entry(corner).or_default().push(tile);
+            corners.entry(corner_key(corner)).or_default().push(tile);
         }
     }
     corners
@@ -50,6 +57,7 @@ impl Patterns {
         let (width, area) = (outline.width, outline.cells.len());
         let mut patterns = Self { width, area, tiles: Vec::new(), parts: Vec::new() };
         let (mut laid, mut untried, mut visits) = (Vec::new(), Vec::<&[TileId]>::new(), vec![0; area + 1]);
+        let west_of: Vec<_> = (0..area).map(|cell| (cell % width > 0).then(|| cell - 1)).collect();
         loop {
             let cell = laid.len();
             effort.ticks += TICKS_PER_STEP;
@@ -67,11 +75,9 @@ impl Patterns {
                 }
                 Some(false) => &[NO_TILE],
                 Some(true) => {
-                    let corner = [
-                        shown(cell.checked_sub(width), Side::South),
-                        shown((cell % width > 0).then(|| cell - 1), Side::East),
-                    ];
-                    corners.get(&corner).map_or(&[], Vec::as_slice)
+                    let corner =
+                        [shown(cell.checked_sub(width), Side::South), shown(west_of[cell], Side::East)];
+                    corners.get(&corner_key(corner)).map_or(&[], Vec::as_slice)
                 }
             });
             let tile = loop {
@@ -119,11 +125,13 @@ impl Patterns {
 
     fn number_parts(&mut self, effort: &mut Effort) {
         let (width, height) = (self.width, self.area / self.width);
-        effort.ticks += self.len() as Ticks * (100 + 3 * self.area as Ticks);
-        let by_columns = |pattern: &[TileId]| {
-            (0..self.area).map(|cell| pattern[cell % height * width + cell / height]).collect::<Vec<_>>()
-        };
-        let transposed: Vec<TileId> = self.tiles.chunks(self.area).flat_map(by_columns).collect();
+        effort.ticks += self.len() as Ticks * (60 + 2 * self.area as Ticks);
+        let by_columns: Vec<usize> =
+            (0..self.area).map(|cell| cell % height * width + cell / height).collect();
+        let mut transposed = Vec::with_capacity(self.tiles.len());
+        for pattern in self.tiles.chunks(self.area) {
+            transposed.extend(by_columns.iter().map(|&cell| pattern[cell]));
+        }
         let mut numbers: [FxHashMap<&[TileId], u32>; 2] = Default::default();
         let parts = self.tiles.chunks(self.area).zip(transposed.chunks(self.area)).map(|(rows, columns)| {
             let parts = [
@@ -132,10 +140,7 @@ impl Patterns {
                 &rows[width..],
                 &columns[..self.area - height],
             ];
-            std::array::from_fn(|side| {
-                let next = numbers[side % 2].len() as u32;
-                *numbers[side % 2].entry(parts[side]).or_insert(next)
-            })
+            std::array::from_fn(|side| number_of(&mut numbers[side % 2], parts[side]))
         });
         self.parts = parts.collect();
     }

@@ -1,9 +1,8 @@
 //! A region cut into blocks, as a network with a node for each and a variable for each side.
 
-use rustc_hash::FxHashMap;
-
-use super::patterns::{Corners, Outline, Patterns};
-use crate::solver::optimized::conditions::{Window, holes};
+use super::patterns::{Corners, Patterns};
+use super::tables::{Kind, Table, Tabulator, Word};
+use crate::solver::optimized::conditions::Window;
 use crate::solver::optimized::context::Context;
 use crate::solver::optimized::grid::{Fold, Grid, Shape, cut_holes, variable_sizes};
 use crate::solver::optimized::search::{Manner, Network, Pace, Quad, Relation, Tables, Value};
@@ -14,26 +13,6 @@ use crate::wang::{Color, MAX_COLORS, Region, Side, TileId, Tiling, Wrap};
 
 pub const TICKS_PER_BLOCK: Ticks = 500;
 const TICKS_PER_TUPLE: Ticks = 30;
-
-/// The colours along a block's side, from the west or north, where the edge is shared.
-pub type Word = Vec<Option<Color>>;
-
-/// All that a block's table depends on.
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct Kind {
-    outline: Outline,
-    /// For each side and each position along it, whether that edge is shared with a neighbour.
-    shared: Quad<Vec<bool>>,
-    /// How far the region goes on beyond each side, as far as is looked.
-    room: Quad<u32>,
-}
-
-struct Table {
-    outline: usize,
-    /// Each pattern that it allows, and the tuple of its sides.
-    members: Vec<(usize, usize)>,
-    tuples: Vec<Quad<Value>>,
-}
 
 pub struct Recoding {
     /// The width and the height of a whole block.
@@ -48,39 +27,9 @@ pub struct Recoding {
     pub word_numbers: [Vec<Color>; 2],
 }
 
-/// The cell at a position along one side of a box.
-fn along(side: Side, position: usize, width: usize, height: usize) -> (usize, usize) {
-    [(position, 0), (width - 1, position), (position, height - 1), (0, position)][side as usize]
-}
-
-impl Kind {
-    fn of(region: &Region, block: Window, reach: u32) -> Self {
-        let (width, height) = (block.width as usize, block.height as usize);
-        let cell = |(x, y): (usize, usize)| (block.x + x as u32, block.y + y as u32);
-        let is_cell = |(x, y): (u32, u32)| region.contains(x, y);
-        let cells = (0..width * height).map(|index| is_cell(cell((index % width, index / width)))).collect();
-        let shared = Side::ALL.map(|side| {
-            let cells = (0..if side.is_horizontal() { width } else { height })
-                .map(|position| cell(along(side, position, width, height)));
-            cells.map(|(x, y)| is_cell((x, y)) && region.neighbor(x, y, side).is_some()).collect()
-        });
-        let beyond = [
-            block.y,
-            region.width() - block.x - block.width,
-            region.height() - block.y - block.height,
-            block.x,
-        ];
-        let room @ [north, east, south, west] = beyond.map(|lines| lines.min(reach));
-        let columns = block.x - west..block.x + block.width + east;
-        let is_solid = (block.y - north..block.y + block.height + south)
-            .all(|y| holes(region, columns.clone(), y).next().is_none());
-        let can_overlap = width > 1 && height > 1;
-        Self {
-            outline: Outline { width, height, cells },
-            shared,
-            room: if is_solid && can_overlap { room } else { [0; 4] },
-        }
-    }
+fn block_at(region: &Region, shape: Shape, [width, height]: [u32; 2], node: u32) -> Window {
+    let (x, y) = (node % shape.x.size() * width, node / shape.x.size() * height);
+    Window { x, y, width: width.min(region.width() - x), height: height.min(region.height() - y) }
 }
 
 impl Recoding {
@@ -94,44 +43,23 @@ impl Recoding {
         if [shape.x, shape.y].iter().any(|fold| fold.is_ring() && fold.size() == 1) {
             return None;
         }
-        let mut recoding = Self {
-            size,
-            shape,
-            patterns: Vec::new(),
-            tables: Vec::new(),
-            blocks: Vec::new(),
-            words: Default::default(),
-            word_numbers: Default::default(),
-        };
-        let (mut kinds, mut outlines) = (FxHashMap::default(), FxHashMap::default());
-        let mut values: [FxHashMap<Word, Value>; 2] = Default::default();
-        let (reach, most) = (context.settings().block_reach, context.settings().most_block_patterns);
-        let mut patterns_left = 8 * most;
+        let (mut tabulator, mut blocks) = (Tabulator::default(), Vec::new());
         for node in 0..shape.places() as u32 {
-            let kind = Kind::of(region, recoding.block(region, node), reach);
+            let kind = Kind::of(region, block_at(region, shape, size, node), context.settings().block_reach);
             effort.ticks += TICKS_PER_BLOCK;
-            if !kinds.contains_key(&kind) {
-                if !outlines.contains_key(&kind.outline) {
-                    outlines.insert(kind.outline.clone(), recoding.patterns.len());
-                    recoding.patterns.push(Patterns::list(
-                        context.tiles(),
-                        corners,
-                        &kind.outline,
-                        most,
-                        effort,
-                    )?);
-                }
-                kinds.insert(kind.clone(), recoding.tables.len());
-                let table = recoding.table(context, &kind, outlines[&kind.outline], &mut values, effort);
-                patterns_left = patterns_left.checked_sub(table.members.len())?;
-                recoding.tables.push(table);
-            }
-            recoding.blocks.push(kinds[&kind]);
+            blocks.push(tabulator.table_of(kind, context, corners, effort)?);
         }
-        if values.iter().any(|words| words.len() >= MAX_COLORS) {
+        let Tabulator { patterns, tables, words, .. } = tabulator;
+        if words.iter().any(|words| words.len() >= MAX_COLORS) {
             return None;
         }
-        recoding.number_words(values);
+        let words = words.map(|numbers| {
+            let mut words = vec![Word::new(); numbers.len()];
+            numbers.into_iter().for_each(|(word, number)| words[number as usize] = word);
+            words
+        });
+        let mut recoding =
+            Self { size, shape, patterns, tables, blocks, words, word_numbers: Default::default() };
         recoding.drop_unmatched_words();
         Some(recoding)
     }
@@ -160,52 +88,7 @@ impl Recoding {
     }
 
     fn block(&self, region: &Region, node: u32) -> Window {
-        let [width, height] = self.size;
-        let (x, y) = (node % self.shape.x.size() * width, node / self.shape.x.size() * height);
-        Window { x, y, width: width.min(region.width() - x), height: height.min(region.height() - y) }
-    }
-
-    fn table(
-        &mut self,
-        context: Context<'_>,
-        kind: &Kind,
-        outline: usize,
-        values: &mut [FxHashMap<Word, Value>; 2],
-        effort: &mut Effort,
-    ) -> Table {
-        let (patterns, Outline { width, height, .. }) = (&mut self.patterns[outline], &kind.outline);
-        let (mut table, mut numbers, mut word) =
-            (Table { outline, members: Vec::new(), tuples: Vec::new() }, FxHashMap::default(), Word::new());
-        for pattern in patterns.trimmed(kind.room, effort) {
-            let tuple = Side::ALL.map(|side| {
-                let color = |(position, &is_shared): (usize, &bool)| {
-                    let (x, y) = along(side, position, *width, *height);
-                    is_shared.then(|| context.tiles().color_at(patterns.get(pattern)[y * width + x], side))
-                };
-                word.clear();
-                word.extend(kind.shared[side as usize].iter().enumerate().map(color));
-                let values = &mut values[side as usize % 2];
-                values.get(&word).copied().unwrap_or_else(|| {
-                    values.insert(word.clone(), values.len() as Value);
-                    values.len() as Value - 1
-                })
-            });
-            let number = *numbers.entry(tuple).or_insert(table.tuples.len());
-            if number == table.tuples.len() {
-                table.tuples.push(tuple);
-            }
-            table.members.push((pattern, number));
-        }
-        effort.ticks += 200 * table.members.len() as Ticks;
-        table
-    }
-
-    fn number_words(&mut self, values: [FxHashMap<Word, Value>; 2]) {
-        self.words = values.map(|values| {
-            let mut words = vec![Word::new(); values.len()];
-            values.into_iter().for_each(|(word, value)| words[value as usize] = word);
-            words
-        });
+        block_at(region, self.shape, self.size, node)
     }
 
     /// Drops the tuples with a word that no block shows from the other side, as propagation would, and gives

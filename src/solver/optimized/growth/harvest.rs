@@ -6,6 +6,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Sample;
+use crate::pieces::number_of;
 use crate::solver::optimized::random::mix;
 use crate::solver::optimized::search::{Quad, Relation, Value};
 use crate::solver::optimized::technique::Ticks;
@@ -111,11 +112,7 @@ impl Harvest {
 
     fn add_block(&mut self, words: Quad<u64>, origin: usize) {
         self.origins.push(origin);
-        self.tuples.push(std::array::from_fn(|side| {
-            let values = &mut self.values[side % 2];
-            let next = values.len() as Value;
-            *values.entry(words[side]).or_insert(next)
-        }));
+        self.tuples.push(std::array::from_fn(|side| number_of(&mut self.values[side % 2], words[side])));
     }
 
     /// The blocks as a table, and where each starts in the sample.

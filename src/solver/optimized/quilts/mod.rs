@@ -61,12 +61,7 @@ impl<'a> Quilts<'a> {
         Some(Self { context, border, plan: None, current: None, searches: 0, parts, made })
     }
 
-    fn begin(
-        &mut self,
-        size @ [width, height]: Size,
-        price: u64,
-        effort: &mut Effort,
-    ) -> Result<Grid, OutOfMemory> {
+    fn begin(&mut self, [width, height]: Size, price: u64, effort: &mut Effort) -> Result<Grid, OutOfMemory> {
         let bordered =
             |builder: RegionBuilder, side: Side| builder.border(side, self.border[side as usize % 2]);
         let patch = Side::ALL

@@ -17,7 +17,7 @@ use parts::{LONGEST_PERIOD, Part};
 
 use super::technique::{Effort, Outcome, Task, Technique, Ticks};
 use crate::solver::{Claim, OutOfMemory, Proof};
-use crate::wang::{Color, Side, TileSet, Wrap};
+use crate::wang::{Color, Side, TileSet};
 
 /// The work after the census that ends the search: this much, and some for each block and each tile.
 const PATIENCE: Ticks = 1_000_000;
