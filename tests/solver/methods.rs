@@ -245,6 +245,19 @@ fn fused_lines_tile_only_what_has_a_tiling() {
     judge.assert_answered(&[Method::Fusion], true, 100);
 }
 
+#[test]
+fn a_free_tiling_is_shifted_to_meet_a_few_conditions() {
+    let mut judge = Judge::default();
+    for seed in seeds(12) {
+        let set = ["ammann", "kari", "metallic-3", "culik"][seed as usize % 4];
+        let Problem { tiles, region } = made(&format!("pinned:{set},3 90x70 {seed}"));
+        let color = tiles.color_at(0, Side::East);
+        let region = region.into_builder().edge(89, 7, Side::East, color).hole(0, 0).build().unwrap();
+        judge.solve(&Problem { tiles, region }.shuffled(seed), true, seed, alone(Method::Shifts, 20_000_000));
+    }
+    judge.assert_answered(&[Method::Shifts], true, 9);
+}
+
 /// L-trominoes tile a rectangle with sides of 2 or more if 3 divides its area, unless it is 3 by an odd number
 /// (Chu and Johnsonbaugh, 1985).
 #[test]

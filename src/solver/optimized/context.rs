@@ -49,6 +49,7 @@ pub struct Shared {
     /// Between the searches of cells, and between those of blocks.
     pub cell_clauses: Exchange,
     pub block_clauses: Exchange,
+    other_region: OnceLock<Box<(Region, Shared)>>,
 }
 
 impl Shared {
@@ -59,6 +60,7 @@ impl Shared {
             is_finite: AtomicBool::new(false),
             cell_clauses: Exchange::default(),
             block_clauses: Exchange::default(),
+            other_region: OnceLock::new(),
         }
     }
 }
@@ -95,6 +97,15 @@ impl<'a> Context<'a> {
 
     pub fn conditions(self) -> &'a Conditions {
         self.shared.conditions.get_or_init(|| Conditions::new(self.region))
+    }
+
+    /// The same solve on another region. Each context can make just one such.
+    pub fn on_other(self, region: Region) -> Self {
+        let is_first =
+            self.shared.other_region.set(Box::new((region, Shared::new(self.memory().clone())))).is_ok();
+        let (region, shared) =
+            &**self.shared.other_region.get().filter(|_| is_first).expect("it is the first");
+        Self { region, shared, ..self }
     }
 
     /// An empty proof, if one is wanted.

@@ -13,6 +13,7 @@ use super::patching::{Chains, Greedy, Repair};
 use super::plain::Plain;
 use super::quilts::Quilts;
 use super::settings::Method;
+use super::shifts::Shifts;
 use super::starts::Starts;
 use super::sweep::Sweep;
 use super::technique::Technique;
@@ -54,6 +55,7 @@ impl Method {
             Self::Balanced => Box::new(Balanced::new(context.task())),
             Self::Fusion => Box::new(Fusion::new(context)?),
             Self::Growth => Box::new(Growth::new(context)?),
+            Self::Shifts => Box::new(Shifts::new(context)?),
             Self::Blocks => Box::new(Blocks::new(context, member)),
             Self::Starts => Box::new(Starts::new(context)),
             Self::Search => Box::new(Thorough::new(context, member)),

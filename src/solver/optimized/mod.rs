@@ -26,6 +26,7 @@ mod schedule;
 mod scribe;
 mod search;
 pub(super) mod settings;
+mod shifts;
 mod starts;
 #[cfg(feature = "micro")]
 #[doc(hidden)]

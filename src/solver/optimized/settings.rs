@@ -43,6 +43,8 @@ pub enum Method {
     Fusion,
     /// Blocks of a smaller tiling as the tiles.
     Growth,
+    /// A tiling of a larger free box, shifted until a few conditions hold.
+    Shifts,
     /// A search with all valid blocks as the tiles.
     Blocks,
     /// Short searches in many orders of cells and tiles.
@@ -116,7 +118,7 @@ pub struct Settings {
 const TIRELESS: f32 = f32::INFINITY;
 
 /// Each method with its name, weight, stamina and stamina per cell.
-const METHODS: [(Method, &str, f32, f32, f32); 20] = [
+const METHODS: [(Method, &str, f32, f32, f32); 21] = [
     (Method::Plain, "plain", 4.0, 1e5, 0.0),
     (Method::Direct, "direct", 2048.0, 1e6, 0.0),
     (Method::Sweep, "sweep", 32.0, TIRELESS, 0.0),
@@ -134,6 +136,7 @@ const METHODS: [(Method, &str, f32, f32, f32); 20] = [
     (Method::Balanced, "balanced", 384.0, 3e8, 0.0),
     (Method::Fusion, "fusion", 14.0, 3e7, 0.0),
     (Method::Growth, "growth", 4.0, 3e6, 1000.0),
+    (Method::Shifts, "shifts", 10.0, 1e7, 300.0),
     (Method::Blocks, "blocks", 8.0, TIRELESS, 0.0),
     (Method::Starts, "starts", 6.0, 1e6, 2000.0),
     (Method::Search, "search", 8.0, TIRELESS, 0.0),

@@ -69,6 +69,9 @@ pub struct Table {
     pub tuples: Vec<Quad<Value>>,
 }
 
+/// An outline, its shared edges, and the patterns that are left.
+type Content = (usize, Quad<Vec<bool>>, Vec<usize>);
+
 /// Makes tables as they are asked for. Kinds that are left with the same patterns and edges share one.
 #[derive(Default)]
 pub struct Tabulator {
@@ -78,7 +81,7 @@ pub struct Tabulator {
     pub words: [FxHashMap<Word, Value>; 2],
     outlines: FxHashMap<Outline, usize>,
     by_kind: FxHashMap<Kind, usize>,
-    by_content: FxHashMap<(usize, Quad<Vec<bool>>, Vec<usize>), usize>,
+    by_content: FxHashMap<Content, usize>,
     /// For an outline, a side and its shared edges: the word of each pattern, once it has been needed.
     side_words: FxHashMap<(usize, Side, Vec<bool>), Vec<Option<Value>>>,
     members: usize,

@@ -1,0 +1,141 @@
+//! Sliding the region over a tiling of a larger free box, until its few conditions hold. Answers SAT only.
+//!
+//! One pin can be as hard to grow a tiling round as many, while the methods for free regions need no search.
+
+use super::context::Context;
+use super::grid::cut_holes;
+use super::settings::Method;
+use super::technique::{Effort, Outcome, Technique, Ticks};
+use crate::solver::{Claim, OutOfMemory};
+use crate::wang::tiling::{Cell, Layout, with_cells};
+use crate::wang::{Color, Region, Side, Tiling, Wrap};
+
+/// The methods for the box. What a repeating or greedy tiling can meet is left to `repair`.
+const ORDERLY: [Method; 3] = [Method::Balanced, Method::Fusion, Method::Growth];
+/// The box is larger by one of these along each axis.
+const MARGINS: [u32; 4] = [16, 64, 256, 1024];
+/// The places that a margin should be expected to have.
+const LEAST_PLACES: f64 = 2.0;
+const TICKS_PER_POSITION: Ticks = 8;
+
+pub struct Shifts<'a> {
+    context: Context<'a>,
+    /// Those that are still to be tried.
+    margins: &'static [u32],
+    /// The last box, and its techniques, each with its work so far divided by its promise.
+    free: Context<'a>,
+    techniques: Vec<(Box<dyn Technique + 'a>, f32)>,
+    /// Its tiling, until that has been looked through.
+    found: Option<(Tiling, Claim)>,
+}
+
+impl<'a> Shifts<'a> {
+    /// `None` unless tiles that are drawn at random would sometimes meet all the conditions.
+    pub fn new(context: Context<'a>) -> Option<Self> {
+        let (tiles, region) = (context.tiles(), context.region);
+        if !region.prescribes_anything() || region.wrap() != Wrap::NONE {
+            return None;
+        }
+        let showing = |(.., side, color): (u32, u32, Side, Color)| {
+            tiles.tiles().iter().filter(|tile| tile[side as usize] == color).count()
+        };
+        let allowed =
+            region.pins().iter().map(|pin| pin.tiles.len()).chain(region.colored_sides().map(showing));
+        let enough = |chance: f64| {
+            MARGINS.iter().position(|&margin| f64::from(margin * margin) * chance >= LEAST_PLACES)
+        };
+        // A condition that rules out little still takes its time.
+        let shares = allowed.map(|allowed| (allowed as f64 / tiles.len() as f64).min(0.9));
+        let chance = shares
+            .into_iter()
+            .try_fold(1.0, |chance, share| Some(chance * share).filter(|&chance| enough(chance).is_some()))?;
+        Some(Self {
+            context,
+            margins: &MARGINS[enough(chance)?..],
+            free: context,
+            techniques: Vec::new(),
+            found: None,
+        })
+    }
+
+    /// Sets out on the next box, if there is one.
+    fn begin(&mut self) -> Option<()> {
+        let (region, &margin) = (self.context.region, self.margins.split_off_first()?);
+        let larger =
+            Region::rectangle(region.width().checked_add(margin)?, region.height().checked_add(margin)?);
+        self.free = self.free.on_other(larger.ok()?);
+        self.techniques =
+            ORDERLY.into_iter().filter_map(|method| Some((method.technique(self.free, 0)?, 0.0))).collect();
+        Some(())
+    }
+
+    /// The technique that is furthest behind.
+    fn next(&self) -> Option<usize> {
+        let end = |index: usize| {
+            let (technique, clock) = &self.techniques[index];
+            clock + technique.next_step() as f32 / technique.promise()
+        };
+        (0..self.techniques.len()).min_by(|&one, &other| end(one).total_cmp(&end(other)))
+    }
+
+    fn place_in(&self, free: &Tiling, effort: &mut Effort) -> Option<(u32, u32)> {
+        let (tiles, region) = (self.context.tiles(), self.context.region);
+        let sides: Vec<_> = region.colored_sides().collect();
+        let margin = free.width() - region.width();
+        (0..=margin).flat_map(|down| (0..=margin).map(move |right| (right, down))).find(|&(right, down)| {
+            let mut at = |x: u32, y: u32| {
+                effort.ticks += TICKS_PER_POSITION;
+                free.get(x + right, y + down).expect("the box has no holes")
+            };
+            region.pins().iter().all(|pin| pin.tiles.binary_search(&at(pin.x, pin.y)).is_ok())
+                && sides.iter().all(|&(x, y, side, color)| tiles.color_at(at(x, y), side) == color)
+        })
+    }
+
+    fn cut_out(&self, free: &Tiling, (right, down): (u32, u32)) -> Result<Tiling, OutOfMemory> {
+        let (region, mut tiling) = (self.context.region, self.context.blank_tiling(Layout::Rows)?);
+        with_cells!(&mut tiling.cells, cells => {
+            for (y, row) in (down..).zip(cells.chunks_mut(region.width() as usize)) {
+                (right..).zip(row).for_each(|(x, cell)| *cell = Cell::from_tile(free.get(x, y).expect("the box has no holes")));
+            }
+        });
+        cut_holes(region, &mut tiling);
+        Ok(tiling)
+    }
+}
+
+impl Technique for Shifts<'_> {
+    fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
+        if let Some((free, _claim)) = self.found.take() {
+            let place = self.place_in(&free, effort);
+            return place.map_or(Ok(Outcome::PAUSED), |place| self.cut_out(&free, place).map(Outcome::Tiled));
+        }
+        let Some(index) = self.next().or_else(|| self.begin().and_then(|()| self.next())) else {
+            return Ok(Outcome::Exhausted);
+        };
+        let ((technique, clock), before) = (&mut self.techniques[index], effort.ticks);
+        match technique.advance(budget, effort)? {
+            Outcome::Tiled(free) => {
+                self.found = Some((free, self.free.memory().claim(self.free.tiling_bytes())?));
+                self.techniques.clear();
+            }
+            Outcome::Paused { .. } => *clock += (effort.ticks - before) as f32 / technique.promise(),
+            // A larger box would be harder still.
+            _ if self.techniques.len() == 1 => return Ok(Outcome::Exhausted),
+            _ => drop(self.techniques.remove(index)),
+        }
+        Ok(Outcome::PAUSED)
+    }
+
+    fn next_step(&self) -> Ticks {
+        if self.found.is_some() {
+            return TICKS_PER_POSITION
+                * u64::from(self.free.region.width() - self.context.region.width()).pow(2);
+        }
+        self.next().map_or(0, |index| self.techniques[index].0.next_step())
+    }
+
+    fn promise(&self) -> f32 {
+        self.next().map_or(1.0, |index| self.techniques[index].0.promise())
+    }
+}
