@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes the runs behind docs/results.md, each as FOLDER/RUN.jsonl, in about 15 minutes on two idle CPUs.
+# Makes the runs behind docs/results.md, each as FOLDER/RUN.jsonl, in about 20 minutes on two idle CPUs.
 #
 #     cargo build --release --features kissat
 #     scripts/record-results.sh target/release FOLDER [RUN...]
@@ -14,8 +14,9 @@ wangbench=$(cd "$1" && pwd)/wangbench
 scripts=$(cd "$(dirname "$0")" && pwd)
 records=$(mkdir -p "$2" && cd "$2" && pwd)
 shift 2
-[ $# -gt 0 ] || set -- broad hunt tuning tilesets squares largest-squares pinned targets hard formulas peers peers-large \
-    previous-scaling previous-hard previous-tilesets threads smoke scaling sizes metallic-9 targets-kissat cadical
+[ $# -gt 0 ] || set -- broad hunt puzzles tuning tilesets squares largest-squares pinned hard-pinned targets hard \
+    formulas peers peers-large previous-scaling previous-hard previous-tilesets threads smoke scaling \
+    sizes few-pins targets-kissat cadical
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 trap 'exit 130' INT TERM
@@ -67,11 +68,15 @@ for run; do
     case $run in
     broad) solving 1 10 --preset broad $kissats --certify ;;
     hunt) generate <"$scripts/cases/hunt.txt"; solving 1 2 --case *.json $kissats --certify ;;
+    puzzles) python3 "$scripts/puzzles.py" . <"$scripts/cases/puzzles.txt"; solving 1 3 --case *.json $kissats --certify ;;
     tuning) generate <"$scripts/cases/tuning.txt"; solving 3 5 --case *.json $kissats ;;
     tilesets) solving 1 10 --preset tilesets $kissats --certify ;;
     squares) solving 1 5 --case $free $pinned $orders ;;
-    largest-squares) solving 3 30 --case jeandel_rao_5000 ammann_5000 metallic_3_5000 $orders --memory-limit-mib 4096 ;;
-    metallic-9) solving 1 5 --case metallic_9_5000 --memory-limit-mib 4096 ;;
+    largest-squares) solving 3 30 --case jeandel_rao_5000 ammann_5000 metallic_3_5000 metallic_9_5000 $orders --memory-limit-mib 4096 ;;
+    few-pins)
+        for set in ammann jeandel-rao kari culik metallic-9; do printf "pinned:$set,5 %s 7001\n" 300 1000; done | generate
+        solving 3 5 --case *.json ;;
+    hard-pinned) generate <"$scripts/cases/hard-pinned.txt"; solving 1 30 --case *.json $kissats --certify ;;
     pinned) solving 1 10 --case $pinned $kissats --certify ;;
     targets) # The band is longer than `generate` allows.
         echo '{"tiles": "cohen", "width": 200000000, "height": 8, "north": 0}' >cohen_band.json

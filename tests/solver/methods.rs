@@ -327,6 +327,19 @@ fn a_circuit_without_its_crossings_has_the_answer_of_its_formula() {
 }
 
 #[test]
+fn a_few_tiles_may_have_high_colour_numbers() {
+    let mut judge = Judge::default();
+    for color in [1023, 1024, 16_383] {
+        let tiles = TileSet::from_numbered(vec![[color, 0, color, 0], [0, color, 1, 0]]).unwrap();
+        for (pinned, expected) in [(0, true), (1, false)] {
+            let region = Region::builder(3, 3).pin(1, 1, [pinned]).build().unwrap();
+            judge.check(&Problem { tiles: tiles.clone(), region }, expected, 0);
+        }
+        judge.check(&Problem { tiles, region: Region::rectangle(3, 3).unwrap() }, true, 0);
+    }
+}
+
+#[test]
 fn a_set_without_tiles_covers_only_holes() {
     let (tiles, mut judge) = (TileSet::new::<u8>([]).unwrap(), Judge::default());
     judge.check(&Problem { tiles: tiles.clone(), region: Region::rectangle(3, 1).unwrap() }, false, 0);

@@ -99,7 +99,7 @@ impl<'a> Context<'a> {
         self.shared.conditions.get_or_init(|| Conditions::new(self.region))
     }
 
-    /// The same solve on another region. Each context can make just one such.
+    /// The same solve on another region. It panics if this context has made one before.
     pub fn on_other(self, region: Region) -> Self {
         let is_first =
             self.shared.other_region.set(Box::new((region, Shared::new(self.memory().clone())))).is_ok();

@@ -19,8 +19,12 @@ const LEAST_GAIN: f32 = 1.5;
 
 pub struct Crossings<'a> {
     context: Context<'a>,
+    pinned_share: f32,
     /// All the cells. It only propagates.
     whole: Option<Grid>,
+    /// Of the cells so far, and the work of reading their tiles.
+    roles: Vec<Role>,
+    reading_cost: Ticks,
     /// The cells that are left, and how many times fewer of them are open.
     contracted: Option<(Grid, f32)>,
     scribe: Scribe<'a>,
@@ -39,18 +43,25 @@ impl<'a> Crossings<'a> {
     /// `None` unless there are conditions to make wires, and tiles to carry more than one colour.
     pub fn new(context: Context<'a>) -> Option<Self> {
         let carries = |&&[north, east, south, west]: &&Tile| north == south || east == west;
-        let (tiles, settings) = (context.tiles(), context.prepared.table_settings);
-        // Tables of lists put off revisions, so that a cell's tiles may not be all that its neighbours allow.
-        let is_propagated = || {
-            settings.are_dense(
-                tiles.len(),
-                context.prepared.palette().relation.sizes.into_iter().fold(0, u32::max),
-            )
-        };
-        let applies = context.region.prescribes_anything()
-            && tiles.tiles().iter().filter(carries).count() > 1
-            && is_propagated();
-        applies.then(|| Self { context, whole: None, contracted: None, scribe: Scribe::new(context) })
+        let (region, tiles) = (context.region, context.tiles().tiles());
+        let applies = region.prescribes_anything() && tiles.iter().filter(carries).nth(1).is_some();
+        applies.then(|| Self {
+            context,
+            pinned_share: region.pins().len() as f32 / region.positions() as f32,
+            whole: None,
+            roles: Vec::new(),
+            reading_cost: 0,
+            contracted: None,
+            scribe: Scribe::new(context),
+        })
+    }
+
+    /// Whether a grid would propagate fully. Tables of lists put off revisions, so that a cell's tiles may
+    /// not be all that its neighbours allow.
+    fn has_dense_tables(&self) -> bool {
+        let (prepared, tiles) = (self.context.prepared, self.context.tiles().len());
+        let most_values = || prepared.palette().relation.sizes.into_iter().fold(0, u32::max);
+        prepared.table_settings.are_dense(tiles, 1) && prepared.table_settings.are_dense(tiles, most_values())
     }
 
     fn manner(&self) -> Manner {
@@ -58,10 +69,11 @@ impl<'a> Crossings<'a> {
         Manner { sequence, preference: self.context.preference(0), pace: Pace::RapidFirst }
     }
 
-    fn roles(&self, whole: &Grid, effort: &mut Effort) -> Vec<Role> {
+    fn find_roles(&mut self, whole: &Grid, budget: Ticks, effort: &mut Effort) {
         let (region, tuples) = (self.context.region, &self.context.prepared.palette().relation.tuples);
-        let (mut roles, mut left) = (Vec::with_capacity(region.positions() as usize), Vec::new());
-        for (x, y) in (0..region.height()).flat_map(|y| (0..region.width()).map(move |x| (x, y))) {
+        let (mut left, before) = (Vec::new(), effort.ticks);
+        while (self.roles.len() as u64) < region.positions() && effort.ticks - before < budget {
+            let (x, y) = (self.roles.len() as u32 % region.width(), self.roles.len() as u32 / region.width());
             left.clear();
             whole.search.for_each_tuple(whole.shape.node(x, y), &mut |tuple| left.push(tuples[tuple]));
             effort.ticks += TICKS_PER_CELL + TICKS_PER_TUPLE * left.len() as Ticks;
@@ -73,17 +85,17 @@ impl<'a> Crossings<'a> {
                     && y + 1 < region.height()
                     && Side::ALL.into_iter().all(|side| region.neighbor(x, y, side).is_some())
             };
-            roles.push(match role_of(&mut left) {
+            self.roles.push(match role_of(&mut left) {
                 Role::Crossing(_) if !is_inner() => Role::Gate,
                 role => role,
             });
         }
-        roles
+        self.reading_cost += effort.ticks - before;
     }
 
     /// The grid without its crossings. Each cell that stays keeps to the tiles that it has left.
-    fn contract(&self, whole: &Grid, roles: &[Role], effort: &mut Effort) -> Result<Grid, OutOfMemory> {
-        let (context, shape) = (self.context, whole.shape);
+    fn contract(&self, whole: &Grid, effort: &mut Effort) -> Result<Grid, OutOfMemory> {
+        let (context, shape, roles) = (self.context, whole.shape, &self.roles);
         let (palette, mut allowed, mut tiles) = (context.prepared.palette(), Vec::new(), Vec::new());
         let (tables, sizes) = (palette.tables(false), palette.relation.sizes);
         let claim = Grid::claim(context.memory(), tables, shape, shape.places())?;
@@ -110,7 +122,7 @@ impl<'a> Crossings<'a> {
                 network.restrict(node, &allowed);
             }
         }
-        effort.ticks += TICKS_PER_CELL * shape.places();
+        effort.ticks += self.reading_cost;
         Ok(Grid::of_search(shape, network.into_search(self.manner(), context.settings().search), claim))
     }
 }
@@ -156,7 +168,12 @@ impl Technique for Crossings<'_> {
         let (context, region) = (self.context, self.context.region);
         let mut whole = match self.whole.take() {
             Some(whole) => whole,
-            None => Grid::new(context, region, Shape::whole(region), || self.manner(), effort)?,
+            None if !self.has_dense_tables() => return Ok(Outcome::Exhausted),
+            None => {
+                // It keeps two grids, and must leave room for the starts and the search.
+                Grid::check_room(context, 4)?;
+                Grid::new(context, region, Shape::whole(region), || self.manner(), effort)?
+            }
         };
         if let Some((grid, _)) = &mut self.contracted {
             match grid.run_for(&mut self.scribe, context.prepared.palette().colors(), None, budget, effort)? {
@@ -174,29 +191,33 @@ impl Technique for Crossings<'_> {
             if whole.search.propagate_root(budget, effort) == Some(false) {
                 return Ok(Outcome::Refuted(self.scribe.conclude()));
             }
+        } else if (self.roles.len() as u64) < region.positions() {
+            self.find_roles(&whole, budget, effort);
         } else {
-            let roles = self.roles(&whole, effort);
-            let count = |wanted: fn(&&Role) -> bool| roles.iter().filter(wanted).count() as f32;
+            let count = |wanted: fn(&&Role) -> bool| self.roles.iter().filter(wanted).count() as f32;
             let gain = count(|role| **role != Role::Settled) / count(|role| **role == Role::Gate).max(1.0);
             if gain < LEAST_GAIN {
                 return Ok(Outcome::Exhausted);
             }
-            self.contracted = Some((self.contract(&whole, &roles, effort)?, gain));
+            self.contracted = Some((self.contract(&whole, effort)?, gain));
         }
         self.whole = Some(whole);
         Ok(Outcome::PAUSED)
     }
 
     fn next_step(&self) -> Ticks {
-        let has_long_step = self.contracted.is_none()
-            && self.whole.as_ref().is_none_or(|whole| !whole.search.is_setting_out());
-        if has_long_step { Grid::cost(self.context.region, Shape::whole(self.context.region)) } else { 0 }
+        let region = self.context.region;
+        if self.whole.is_none() {
+            Grid::cost(region, Shape::whole(region))
+        } else if self.contracted.is_none() && self.roles.len() as u64 == region.positions() {
+            self.reading_cost / 2
+        } else {
+            0
+        }
     }
 
     /// It does what a search of all cells would, for as much less as it has fewer. Long wires need many pins.
     fn promise(&self) -> f32 {
-        let region = self.context.region;
-        let pinned_share = region.pins().len() as f32 / region.active_cells().max(1) as f32;
-        self.contracted.as_ref().map_or(0.25 + 4.0 * pinned_share, |&(_, gain)| (gain * gain).min(64.0))
+        self.contracted.as_ref().map_or(0.25 + 4.0 * self.pinned_share, |&(_, gain)| (gain * gain).min(64.0))
     }
 }

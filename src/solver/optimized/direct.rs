@@ -10,7 +10,7 @@ use num_traits::PrimInt;
 use super::context::Context;
 use super::grid::centre_outward;
 use super::technique::{Effort, Outcome, Technique, Ticks};
-use super::tile_index::TileIndex;
+use super::tile_index::{MAX_INDEXED, TileIndex};
 use crate::solver::OutOfMemory;
 use crate::wang::tiling::{Cell, Layout, with_cells};
 use crate::wang::{NO_TILE, Region, Side, TileId, Tiling, Wrap};
@@ -29,6 +29,7 @@ pub fn direct<'a>(context: Context<'a>) -> Option<Box<dyn Technique + 'a>> {
     if region.positions() * REVISIONS_PER_CELL > revisions
         || with_frame > u16::MAX.into()
         || region.wrap() != Wrap::NONE
+        || context.tiles().color_count() > MAX_INDEXED
     {
         return None;
     }
@@ -49,7 +50,7 @@ impl<Tiles: PrimInt + Send> Technique for Direct<'_, Tiles> {
     fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
         let context = self.context;
         let refuted = || Outcome::Refuted(context.new_proof().map(|proof| proof.end()));
-        let index = context.prepared.index().expect("128 tiles have an index");
+        let index = context.prepared.index().expect("so few tiles and colours have an index");
         if self.board.is_none() {
             self.board = Board::new(index, context.region);
         }

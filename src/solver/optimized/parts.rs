@@ -30,7 +30,7 @@ pub fn dimension(towards: Side) -> usize {
 impl Parts {
     /// With what [`lay`](Self::lay) keeps of each.
     pub fn bytes(&self) -> u64 {
-        (self.0.capacity() * (size_of::<Part>() + size_of::<Option<usize>>())) as u64
+        (self.0.capacity() * (size_of::<Part>() + size_of::<(usize, [usize; 2])>())) as u64
     }
 
     pub fn size(&self, part: PartId) -> [u32; 2] {
@@ -65,8 +65,8 @@ impl Parts {
     /// Writes rows of parts that fit each other to the rows of `cells`, as far as those go.
     pub fn lay<'r, T: Cell>(&self, rows: impl Iterator<Item = &'r [PartId]>, cells: &mut [T], width: usize) {
         let height = cells.len() / width;
-        // A part is taken apart only until it stands somewhere whole. From there it is copied.
-        let mut whole_at: Vec<Option<usize>> = vec![None; self.0.len()];
+        // A part is taken apart only until as much of it as is wanted stands somewhere. From there it is copied.
+        let mut written = vec![(0, [0; 2]); self.0.len()];
         let (mut pending, mut top) = (Vec::new(), 0);
         for row in rows {
             let mut left = 0;
@@ -80,17 +80,20 @@ impl Parts {
                     let (Part { size, makeup }, start) = (self.0[id as usize], y * width + x);
                     let [columns, lines] =
                         [(size[0] as usize).min(width - x), (size[1] as usize).min(height - y)];
-                    match (makeup, whole_at[id as usize]) {
-                        (Makeup::Tile(tile), _) => cells[start] = T::from_tile(tile),
-                        (_, Some(source)) => (0..lines).map(|line| line * width).for_each(|offset| {
-                            cells.copy_within(source + offset..source + offset + columns, start + offset);
-                        }),
-                        (Makeup::Pair(first, towards, second), None) => {
+                    let (source, extent) = written[id as usize];
+                    match makeup {
+                        Makeup::Tile(tile) => cells[start] = T::from_tile(tile),
+                        _ if columns <= extent[0] && lines <= extent[1] => {
+                            (0..lines).map(|line| line * width).for_each(|offset| {
+                                cells.copy_within(source + offset..source + offset + columns, start + offset);
+                            })
+                        }
+                        Makeup::Pair(first, towards, second) => {
                             let mut corner = [x, y];
                             corner[dimension(towards)] += self.size(first)[dimension(towards)] as usize;
                             pending.extend([(second, corner[0], corner[1]), (first, x, y)]);
                             // It is finished before it can be asked for, since no part holds itself.
-                            whole_at[id as usize] = ([columns as u32, lines as u32] == size).then_some(start);
+                            written[id as usize] = (start, [columns, lines]);
                         }
                     }
                 }

@@ -16,6 +16,9 @@ const ORDERLY: [Method; 3] = [Method::Balanced, Method::Fusion, Method::Growth];
 const MARGINS: [u32; 4] = [16, 64, 256, 1024];
 /// The places that a margin should be expected to have.
 const LEAST_PLACES: f64 = 2.0;
+const MOST_CONDITIONS: usize = 32;
+/// The positions that a box may have beyond twice those of the region.
+const MOST_ADDED: u64 = 4 << 20;
 const TICKS_PER_POSITION: Ticks = 8;
 
 pub struct Shifts<'a> {
@@ -33,7 +36,9 @@ impl<'a> Shifts<'a> {
     /// `None` unless tiles that are drawn at random would sometimes meet all the conditions.
     pub fn new(context: Context<'a>) -> Option<Self> {
         let (tiles, region) = (context.tiles(), context.region);
-        if !region.prescribes_anything() || region.wrap() != Wrap::NONE {
+        let sides = region.edges().iter().take(MOST_CONDITIONS + 1).map(|run| run.len as usize);
+        let conditions = region.pins().len() + sides.sum::<usize>();
+        if !(1..=MOST_CONDITIONS).contains(&conditions) || region.wrap() != Wrap::NONE {
             return None;
         }
         let showing = |(.., side, color): (u32, u32, Side, Color)| {
@@ -44,11 +49,7 @@ impl<'a> Shifts<'a> {
         let enough = |chance: f64| {
             MARGINS.iter().position(|&margin| f64::from(margin * margin) * chance >= LEAST_PLACES)
         };
-        // A condition that rules out little still takes its time.
-        let shares = allowed.map(|allowed| (allowed as f64 / tiles.len() as f64).min(0.9));
-        let chance = shares
-            .into_iter()
-            .try_fold(1.0, |chance, share| Some(chance * share).filter(|&chance| enough(chance).is_some()))?;
+        let chance = allowed.map(|allowed| (allowed as f64 / tiles.len() as f64).min(1.0)).product();
         Some(Self {
             context,
             margins: &MARGINS[enough(chance)?..],
@@ -63,7 +64,9 @@ impl<'a> Shifts<'a> {
         let (region, &margin) = (self.context.region, self.margins.split_off_first()?);
         let larger =
             Region::rectangle(region.width().checked_add(margin)?, region.height().checked_add(margin)?);
-        self.free = self.free.on_other(larger.ok()?);
+        self.free = self.free.on_other(
+            larger.ok().filter(|larger| larger.positions() <= 2 * region.positions() + MOST_ADDED)?,
+        );
         self.techniques =
             ORDERLY.into_iter().filter_map(|method| Some((method.technique(self.free, 0)?, 0.0))).collect();
         Some(())
@@ -114,8 +117,9 @@ impl Technique for Shifts<'_> {
             return Ok(Outcome::Exhausted);
         };
         let ((technique, clock), before) = (&mut self.techniques[index], effort.ticks);
-        match technique.advance(budget, effort)? {
+        match technique.advance(budget, effort).unwrap_or(Outcome::Exhausted) {
             Outcome::Tiled(free) => {
+                effort.ticks += self.free.region.positions() / 4;
                 self.found = Some((free, self.free.memory().claim(self.free.tiling_bytes())?));
                 self.techniques.clear();
             }
@@ -135,7 +139,10 @@ impl Technique for Shifts<'_> {
         self.next().map_or(0, |index| self.techniques[index].0.next_step())
     }
 
+    /// Conditions that need a wide margin often have no tiling at all.
     fn promise(&self) -> f32 {
-        self.next().map_or(1.0, |index| self.techniques[index].0.promise())
+        let margin = self.free.region.width() - self.context.region.width();
+        let most = if margin < MARGINS[2] { 8.0 } else { 1.0 };
+        self.next().map_or(1.0, |index| self.techniques[index].0.promise()).min(most)
     }
 }

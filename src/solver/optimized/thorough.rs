@@ -66,7 +66,7 @@ impl Technique for Thorough<'_> {
     fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
         let (context, shape) = (self.context, Shape::whole(self.context.region));
         if !std::mem::replace(&mut self.has_room, true) && self.cost() > ROOM_CHECK {
-            return Grid::check_room(context).map(|()| Outcome::PAUSED);
+            return Grid::check_room(context, 1).map(|()| Outcome::PAUSED);
         }
         let before = effort.ticks;
         let (member, preference) = (self.member as u64, context.preference(self.member as u64));

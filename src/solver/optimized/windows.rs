@@ -121,7 +121,11 @@ impl Technique for Windows<'_> {
     /// A set that is about to fail shows it by many conflicts for each cell.
     fn promise(&self) -> f32 {
         let central = self.series.iter().find(|series| series.is_patient);
-        if central.is_some() && self.context.shared.is_finite.load(Ordering::Relaxed) {
+        // Only a whole square is sure to fail in the end.
+        let is_square = |(grid, _): &(Grid, Scribe<'_>)| grid.shape.x == grid.shape.y;
+        let holds_squares = self.context.region.holes().is_empty()
+            && central.is_some_and(|series| series.current.as_ref().is_none_or(is_square));
+        if holds_squares && self.context.shared.is_finite.load(Ordering::Relaxed) {
             return 1024.0;
         }
         let effort_per_cell =

@@ -83,7 +83,9 @@ impl<'a> Blocks<'a> {
         }
         let wanted = search.map_or(FIRST_PATTERNS, |search| MORE_PATTERNS * search.size.patterns);
         match self.untried.last() {
-            Some(&size) if size.patterns >= wanted || !self.can_grow => Some(Step::Recode(size)),
+            Some(&size) if size.patterns >= wanted || size.patterns == 0 || !self.can_grow => {
+                Some(Step::Recode(size))
+            }
             _ if self.can_grow => Some(Step::Judge),
             _ => search.map(|_| Step::Search),
         }

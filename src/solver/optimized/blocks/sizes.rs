@@ -49,7 +49,7 @@ impl Size {
         let mut all =
             Patterns::list(context.tiles(), corners, &outline, settings.most_block_patterns, effort)?;
         let patterns = all.trimmed([settings.block_reach; 4], effort).len();
-        let trimming = all.len() as f32 / patterns.max(1) as f32;
+        let trimming = all.len().max(1) as f32 / patterns.max(1) as f32;
         (patterns <= MOST_CONTINUED).then_some(Self { sides, patterns, trimming })
     }
 

@@ -8,15 +8,18 @@ use crate::solver::optimized::search::Relation;
 use crate::solver::optimized::technique::Ticks;
 use crate::wang::{Side, TileId, TileSet};
 
+const MOST_PASSES: u32 = 64;
 const TICKS_PER_PASS: Ticks = 300;
 const TICKS_PER_TRIMMED: Ticks = 15;
 const TICKS_PER_FUSED: Ticks = 100;
 
-/// Drops pieces until each lies on a cycle in both directions.
+/// Drops pieces until each lies on a cycle in both directions, or for as many passes as one step may take.
 pub fn trim<T>(pieces: &mut Pieces<T>, first_side: Side, ticks: &mut Ticks) {
     let (mut side, mut is_other_trimmed) = (first_side, false);
-    loop {
-        *ticks += TICKS_PER_PASS + TICKS_PER_TRIMMED * pieces.list.len() as Ticks;
+    for _ in 0..MOST_PASSES {
+        *ticks += TICKS_PER_PASS
+            + TICKS_PER_TRIMMED * pieces.list.len() as Ticks
+            + pieces.color_counts[side as usize % 2] as Ticks;
         if !pieces.trim(side) && is_other_trimmed {
             return;
         }
@@ -97,7 +100,7 @@ impl Level {
     }
 
     /// For each piece, whether its line is to be fused with the next. No two such lines can be neighbours, so a
-    /// tiling is cut up in just one way, and the pieces stay few. `None` if every kind of line can repeat.
+    /// tiling is cut up in just one way, and the pieces stay few. `None` if there are none, or fusing them would gain nothing.
     fn markers(&self, pairs: &[(u32, u32)], towards: Side, parts: &Parts) -> Option<Vec<bool>> {
         let (list, along) = (&self.pieces.list, across(towards));
         // The pieces of an endless line are all in one component.

@@ -27,6 +27,7 @@ const BYTES_PER_PAIR: u64 = 160;
 const TICKS_PER_PAIR: Ticks = 25;
 /// What a step takes for each pair, with trimming.
 const TICKS_PER_TRIMMED_PAIR: Ticks = 80;
+const SQUARES_PER_TILE: u64 = 12;
 const TICKS_PER_TILE: Ticks = 100;
 /// What a search of pieces takes for each of them and for each place, if it goes well.
 const TICKS_PER_TUPLE: Ticks = 150;
@@ -53,8 +54,8 @@ struct Climb<'a> {
     dominoes: Option<Pieces<()>>,
     /// How many pairs the next step makes, of pieces or of dominoes.
     next_pairs: u64,
-    /// The latest count of the pairs of dominoes.
-    squares: u64,
+    /// The first and the latest count of the pairs of dominoes.
+    squares: Option<[u64; 2]>,
     search: Option<Grid>,
     search_allowance: Ticks,
     /// The searches that have failed, and the places of the last.
@@ -88,7 +89,7 @@ impl<'a> Climb<'a> {
             towards: Side::South,
             dominoes: None,
             next_pairs: 0,
-            squares: 0,
+            squares: None,
             search: None,
             search_allowance: 0,
             failures: 0,
@@ -99,10 +100,10 @@ impl<'a> Climb<'a> {
         Ok(Some(climb))
     }
 
-    /// Keeps the pieces about square, until they span the region along one axis.
+    /// Keeps the pieces about square, even for a strip: long thin ones would multiply.
     fn aim(&mut self) {
-        let ([columns, rows], [width, height]) = (self.lines(), self.level.mean_size);
-        self.towards = if columns == 1 || rows > 1 && height <= width { Side::South } else { Side::East };
+        let [width, height] = self.level.mean_size;
+        self.towards = if height <= width { Side::South } else { Side::East };
         self.next_pairs = self.level.pieces.count_pairs(self.towards);
     }
 
@@ -175,7 +176,8 @@ impl<'a> Climb<'a> {
             let mut dominoes = self.level.pieces.pairs(towards, |_, _| ());
             trim(&mut dominoes, along, ticks);
             self.next_pairs = dominoes.count_pairs(along);
-            (self.dominoes, self.squares) = (Some(dominoes), self.next_pairs);
+            self.squares = Some([self.squares.map_or(self.next_pairs, |[first, _]| first), self.next_pairs]);
+            self.dominoes = Some(dominoes);
             return Ok(true);
         };
         let mut squares = dominoes.pairs(along, |_, _| ());
@@ -238,12 +240,12 @@ impl Technique for Fusion<'_> {
 
     /// In a set without a hierarchy, the squares of pieces soon grow faster in number than in area.
     fn promise(&self) -> f32 {
-        /// In a hierarchy, a piece is the corner of about so many squares before they are trimmed.
-        const SQUARES_PER_PIECE: f32 = 12.0;
-        let Some(Climb { level, squares, failures, .. }) = &self.climb else { return 1.0 };
-        let ([width, height], tiles) = (level.mean_size, self.context.tiles().len() as f32);
-        let gain =
-            width * height * tiles * SQUARES_PER_PIECE / (*squares as f32).max(tiles * SQUARES_PER_PIECE);
+        let Some(Climb { level, squares: Some([first, latest]), failures, .. }) = &self.climb else {
+            return 1.0;
+        };
+        // The smallest sets of a hierarchy start with fewer squares than they go on to have.
+        let usual = (*first).max(SQUARES_PER_TILE * self.context.tiles().len() as u64);
+        let gain = level.mean_size[0] * level.mean_size[1] * usual as f32 / usual.max(*latest) as f32;
         gain.clamp(1.0 / 64.0, 32.0) / (1 + 3 * failures) as f32
     }
 }

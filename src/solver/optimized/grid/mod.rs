@@ -61,10 +61,11 @@ impl Grid {
         Ok((memory.claim(bytes)?, bytes))
     }
 
-    /// Whether a grid of the context's whole region would fit the memory now.
-    pub fn check_room(context: Context<'_>) -> Result<(), OutOfMemory> {
+    /// Whether so many grids of the context's whole region would fit the memory now.
+    pub fn check_room(context: Context<'_>, grids: usize) -> Result<(), OutOfMemory> {
         let (tables, pins) = (context.prepared.palette().tables(false), context.region.pins().len());
-        Self::claim(context.memory(), tables, Shape::whole(context.region), pins as u64).map(drop)
+        let claim = |_| Self::claim(context.memory(), tables, Shape::whole(context.region), pins as u64);
+        (0..grids).map(claim).collect::<Result<Vec<_>, _>>().map(drop)
     }
 
     /// A grid for `region`, which need not be the context's. `manner` is asked for once there is room.

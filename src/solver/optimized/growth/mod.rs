@@ -35,7 +35,7 @@ pub struct GrowthSettings {
     pub windows_per_block: usize,
     /// The work that a round may take for each block that it lays.
     pub ticks_per_block: Ticks,
-    /// How the tables of blocks are stored. A block tells its neighbours much, so it pays to wait for one.
+    /// How the tables of blocks are stored, also of fused ones. A block tells its neighbours much, so it pays to wait for one.
     pub tables: TableSettings,
 }
 

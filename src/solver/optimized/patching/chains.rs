@@ -1,6 +1,7 @@
 //! Mending the mismatches of a draft one by one. Those that are left come first the next time. Answers SAT only.
 
 use super::draft::{Draft, Seam};
+use super::patch::Progress;
 use super::row::Choices;
 use crate::solver::optimized::conditions::Conditions;
 use crate::solver::optimized::context::Context;
@@ -8,19 +9,22 @@ use crate::solver::optimized::random::mix;
 use crate::solver::optimized::technique::{Effort, Outcome, Technique, Ticks};
 use crate::solver::{Claim, OutOfMemory};
 use crate::wang::tiling::{Cell, Layout, with_cells};
-use crate::wang::{Tile, TileId, Tiling};
+use crate::wang::{NO_TILE, Side, Tile, TileId, Tiling};
 
 const TICKS_PER_CELL: Ticks = 30;
-const TICKS_PER_TILE: Ticks = 200;
+const TICKS_PER_TILE: Ticks = 500;
 const TICKS_PER_MISMATCH: Ticks = 20;
 /// A sketch is hopeless once a try has left so many more mismatches than it has mended.
 const MOST_BEHIND: usize = 8;
+/// The method ends after so many hopeless sketches.
+const MOST_HOPELESS: u32 = 8;
 /// Each sketch gets so many more tries than the one before.
 const MORE_TRIES: u64 = 8;
 
 pub struct Chains<'a> {
     context: Context<'a>,
-    draft: Option<(Draft<'a>, Claim)>,
+    /// With the claims of what is fixed, and of what grows.
+    draft: Option<(Draft<'a>, [Claim; 2])>,
     sketches: u64,
     hopeless: u32,
     attempt: Option<Attempt>,
@@ -28,13 +32,19 @@ pub struct Chains<'a> {
 
 /// The tries on one sketch.
 struct Attempt {
+    background: Option<TileId>,
+    choices: Choices,
+    /// As far as it has been laid.
     sketch: Vec<TileId>,
     /// In the order in which they are mended.
     mismatches: Vec<Seam>,
     /// How many of them this try has come to, and how many it could not mend.
     next: usize,
     failures: usize,
+    /// The other half of the seam under way, until a chain has been sought from there too.
+    other_half: Option<Seam>,
     tries: u64,
+    seed: u64,
 }
 
 impl<'a> Chains<'a> {
@@ -55,13 +65,22 @@ impl<'a> Chains<'a> {
         plain.max_by_key(rank).map(|(tile, _)| tile).filter(|_| self.sketches.is_multiple_of(2))
     }
 
-    /// `None` if a cell allows no tile.
-    fn sketch(&mut self, draft: &mut Draft<'_>, effort: &mut Effort) -> Option<Attempt> {
+    fn begin(&mut self, draft: &mut Draft<'_>, effort: &mut Effort) -> Attempt {
         effort.ticks += TICKS_PER_TILE * self.context.tiles().len() as Ticks;
-        let choices = Choices::new(self.context.tiles(), self.sketches / 2);
-        let mismatches = draft.sketch(self.background(), &choices, &mut effort.ticks)?;
+        draft.tiles.fill(NO_TILE);
+        let (background, seed) = (self.background(), self.sketches);
         self.sketches += 1;
-        Some(Attempt { sketch: draft.tiles.clone(), mismatches, next: 0, failures: 0, tries: 0 })
+        Attempt {
+            background,
+            choices: Choices::new(self.context.tiles(), seed),
+            sketch: Vec::with_capacity(draft.tiles.len()),
+            mismatches: Vec::new(),
+            next: 0,
+            failures: 0,
+            other_half: None,
+            tries: 0,
+            seed,
+        }
     }
 
     fn tiling(&self, draft: &Draft<'_>) -> Result<Tiling, OutOfMemory> {
@@ -74,59 +93,89 @@ impl<'a> Chains<'a> {
 }
 
 impl Attempt {
-    /// Mends the next mismatch, or ends a try. Returns whether none is left.
-    fn step(&mut self, draft: &mut Draft<'_>, effort: &mut Effort) -> bool {
-        effort.ticks += TICKS_PER_MISMATCH;
-        if let Some(&seam) = self.mismatches.get(self.next) {
-            self.next += 1;
-            if draft.is_mismatched(seam)
-                && !draft.mend(seam, mix(self.tries, self.next as u64), &mut effort.ticks)
-            {
-                (self.failures, effort.conflicts) = (self.failures + 1, effort.conflicts + 1);
-            }
-            return false;
+    /// Does a little. It fails if a cell allows no tile.
+    fn step(&mut self, draft: &mut Draft<'_>, effort: &mut Effort) -> Progress {
+        if self.sketch.len() < draft.tiles.len() {
+            return self.sketch_next(draft, effort).map_or(Progress::Failed, |()| Progress::Pending);
         }
+        let luck = mix(mix(self.seed, self.tries), self.next as u64);
+        if draft.is_seeking() {
+            if draft.follow(luck, &mut effort.ticks) == Progress::Failed {
+                match self.other_half.take() {
+                    Some(seam) => draft.seek(seam),
+                    None => (self.failures, effort.conflicts) = (self.failures + 1, effort.conflicts + 1),
+                }
+            }
+        } else if let Some(&seam) = self.mismatches.get(self.next) {
+            (self.next, effort.ticks) = (self.next + 1, effort.ticks + TICKS_PER_MISMATCH);
+            if let Some((other, _)) = draft.facing(seam).filter(|_| draft.is_mismatched(seam)) {
+                let [first, second] = if luck.is_multiple_of(2) { [seam, other] } else { [other, seam] };
+                draft.seek(first);
+                self.other_half = Some(second);
+            }
+        } else {
+            return self.end_try(draft, effort);
+        }
+        Progress::Pending
+    }
+
+    fn sketch_next(&mut self, draft: &mut Draft<'_>, effort: &mut Effort) -> Option<()> {
+        let cell = self.sketch.len() as u32;
+        draft.sketch(cell, self.background, &self.choices, &mut effort.ticks)?;
+        self.sketch.push(draft.tiles[cell as usize]);
+        let seams = Side::ALL.map(|side| (cell, side));
+        self.mismatches.extend(seams.into_iter().filter(|&seam| draft.is_mismatched(seam)));
+        Some(())
+    }
+
+    fn end_try(&mut self, draft: &mut Draft<'_>, effort: &mut Effort) -> Progress {
         self.mismatches.sort_by_cached_key(|&seam| !draft.is_mismatched(seam));
         if self.mismatches.first().is_none_or(|&seam| !draft.is_mismatched(seam)) {
-            return true;
+            return Progress::Found;
         }
         effort.ticks += TICKS_PER_MISMATCH * self.mismatches.len() as Ticks + self.sketch.len() as Ticks / 8;
         draft.tiles.copy_from_slice(&self.sketch);
         (self.next, self.failures, self.tries) = (0, 0, self.tries + 1);
-        false
+        Progress::Pending
+    }
+
+    /// What it may take before the next look.
+    fn bytes(&self) -> u64 {
+        (self.sketch.capacity() * size_of::<TileId>() + 3 * self.mismatches.capacity() * size_of::<Seam>())
+            as u64
     }
 }
 
 impl Technique for Chains<'_> {
     fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
         let (context, end) = (self.context, effort.ticks + budget);
-        let (mut draft, claim) = match self.draft.take() {
+        let (mut draft, [fixed_claim, mut claim]) = match self.draft.take() {
             Some(draft) => draft,
             None => {
-                let bytes_per_cell = Draft::BYTES_PER_CELL + (2 + 6 * size_of::<Seam>()) as u64;
-                let claim = context.memory().claim(bytes_per_cell * context.region.positions())?;
+                let claims =
+                    [context.memory().claim(Draft::first_bytes(context.region))?, context.memory().claim(0)?];
                 effort.ticks +=
                     Conditions::cost(context.region) + TICKS_PER_TILE * context.tiles().len() as Ticks;
-                (Draft::new(context), claim)
+                (Draft::new(context), claims)
             }
         };
-        let Some(mut attempt) = self.attempt.take().or_else(|| self.sketch(&mut draft, effort)) else {
-            return Ok(Outcome::Exhausted);
-        };
+        let mut attempt = self.attempt.take().unwrap_or_else(|| self.begin(&mut draft, effort));
+        claim.resize(draft.chain_bytes() + attempt.bytes())?;
         self.attempt = loop {
-            if attempt.step(&mut draft, effort) {
-                return self.tiling(&draft).map(Outcome::Tiled);
-            } else if 2 * attempt.failures > attempt.next + MOST_BEHIND {
-                self.hopeless += 1;
-                break None;
-            } else if attempt.tries > MORE_TRIES * self.sketches {
-                break None;
-            } else if effort.ticks >= end {
-                break Some(attempt);
+            match attempt.step(&mut draft, effort) {
+                Progress::Found => return self.tiling(&draft).map(Outcome::Tiled),
+                Progress::Failed => return Ok(Outcome::Exhausted),
+                Progress::Pending if 2 * attempt.failures > attempt.next + MOST_BEHIND => {
+                    self.hopeless += 1;
+                    break None;
+                }
+                Progress::Pending if attempt.tries > MORE_TRIES * self.sketches => break None,
+                Progress::Pending if effort.ticks >= end => break Some(attempt),
+                Progress::Pending => {}
             }
         };
-        self.draft = Some((draft, claim));
-        Ok(Outcome::PAUSED)
+        self.draft = Some((draft, [fixed_claim, claim]));
+        Ok(if self.hopeless < MOST_HOPELESS { Outcome::PAUSED } else { Outcome::Exhausted })
     }
 
     fn next_step(&self) -> Ticks {
@@ -136,7 +185,8 @@ impl Technique for Chains<'_> {
 
     /// It is on its way while a first try has mended every mismatch so far.
     fn promise(&self) -> f32 {
-        let is_unbeaten = |attempt: &Attempt| attempt.tries == 0 && attempt.failures == 0;
-        (if self.attempt.as_ref().is_some_and(is_unbeaten) { 4.0 } else { 1.0 }) / (1 + self.hopeless) as f32
+        let is_unbeaten = |attempt: &Attempt| attempt.tries == 0 && attempt.next > 0 && attempt.failures == 0;
+        (if self.attempt.as_ref().is_some_and(is_unbeaten) { 4.0 } else { 1.0 })
+            / (1 + self.hopeless).pow(2) as f32
     }
 }

@@ -5,15 +5,17 @@
 
 use rustc_hash::FxHashMap;
 
+use super::patch::Progress;
 use super::row::Choices;
 use super::rule::{ANY, RowRules, Rule};
 use crate::solver::optimized::context::Context;
 use crate::solver::optimized::random::mix;
 use crate::solver::optimized::technique::Ticks;
-use crate::wang::{Color, NO_TILE, Side, Tile, TileId};
+use crate::wang::{Color, NO_TILE, Region, Side, Tile, TileId};
 
 const TICKS_PER_CELL: Ticks = 25;
-const TICKS_PER_STEP: Ticks = 70;
+const TICKS_PER_STEP: Ticks = 45;
+const TICKS_PER_TILE: Ticks = 10;
 const NO_STEP: u32 = u32::MAX;
 
 /// A side of the cell with this number, counted row by row.
@@ -37,13 +39,25 @@ pub struct Draft<'a> {
     rules: Vec<Rule<'a>>,
     /// The tiles with three given colours and [`ANY`].
     by_three_sides: FxHashMap<Tile, Vec<TileId>>,
+    /// The search for a chain, and how many of its steps have been followed.
     steps: Vec<Step>,
+    followed: u32,
     is_reached: Vec<bool>,
 }
 
 impl<'a> Draft<'a> {
-    /// With a rule and a step for every cell.
-    pub const BYTES_PER_CELL: u64 = 7 + 2 * (size_of::<Rule>() + size_of::<Step>()) as u64;
+    /// What it takes at most before any chain is sought.
+    pub fn first_bytes(region: &Region) -> u64 {
+        let sides: u64 = region.edges().iter().map(|run| u64::from(run.len)).sum();
+        let ruled = sides + region.pins().len() as u64 + region.positions() - region.active_cells();
+        let rules = 2 * ruled.min(region.positions()) + 2 * u64::from(region.width());
+        7 * region.positions() + rules * size_of::<Rule>() as u64
+    }
+
+    /// What its chains may take before the next look.
+    pub fn chain_bytes(&self) -> u64 {
+        (3 * self.steps.capacity() * size_of::<Step>()) as u64
+    }
 
     /// A draft with no tiles yet.
     pub fn new(context: Context<'a>) -> Self {
@@ -66,7 +80,7 @@ impl<'a> Draft<'a> {
             }
         }
         let (tiles, is_reached) = (vec![NO_TILE; positions], vec![false; positions]);
-        Self { context, tiles, ruled_by, rules, by_three_sides, steps: Vec::new(), is_reached }
+        Self { context, tiles, ruled_by, rules, by_three_sides, steps: Vec::new(), followed: 0, is_reached }
     }
 
     fn rule(&self, cell: u32) -> &Rule<'a> {
@@ -80,7 +94,7 @@ impl<'a> Draft<'a> {
 
     /// The other half of a seam and its colour, if there is a tile.
     #[inline(always)]
-    fn facing(&self, (cell, side): Seam) -> Option<(Seam, Color)> {
+    pub fn facing(&self, (cell, side): Seam) -> Option<(Seam, Color)> {
         let (region, width) = (self.context.region, self.context.region.width());
         let (x, y) = region.position_across(cell % width, cell / width, side)?;
         let tile = Some(self.tiles[(y * width + x) as usize]).filter(|&tile| tile != NO_TILE)?;
@@ -93,101 +107,101 @@ impl<'a> Draft<'a> {
             && self.facing(seam).is_some_and(|(_, color)| color != self.colors(tile)[side as usize])
     }
 
-    /// Lays the tiles closest to a `background`, or else ones that fit to the north and west where they can.
-    /// Returns the mismatches, or `None` if a cell allows no tile.
+    /// Lays the tile closest to a `background`, or else one that fits to the north and west if it can.
+    /// `None` if the cell allows no tile.
     pub fn sketch(
         &mut self,
+        cell: u32,
         background: Option<TileId>,
         choices: &Choices,
         ticks: &mut Ticks,
-    ) -> Option<Vec<Seam>> {
-        self.tiles.fill(NO_TILE);
-        let mut mismatches = Vec::new();
-        for cell in 0..self.tiles.len() as u32 {
-            let rule = *self.rule(cell);
-            *ticks += TICKS_PER_CELL;
-            if rule.is_hole {
+    ) -> Option<()> {
+        let (rule, set) = (*self.rule(cell), self.context.tiles().tiles());
+        *ticks += TICKS_PER_CELL;
+        if rule.is_hole {
+            return Some(());
+        }
+        let mut is_allowed = |&&tile: &&TileId| {
+            *ticks += TICKS_PER_TILE;
+            set.get(usize::from(tile)).is_some_and(|&colors| rule.allows(tile, colors))
+        };
+        let any = rule.pinned.unwrap_or_else(|| choices.fitting([ANY; 2]));
+        self.tiles[cell as usize] = match background {
+            Some(tile) if is_allowed(&&tile) => tile,
+            Some(background) => {
+                let differs =
+                    |tile: TileId, side: usize| self.colors(tile)[side] != self.colors(background)[side];
+                *any.iter()
+                    .filter(is_allowed)
+                    .min_by_key(|&&tile| (0..4).filter(|&side| differs(tile, side)).count())?
+            }
+            None => {
+                let [north, west] = [Side::North, Side::West]
+                    .map(|side| self.facing((cell, side)).map_or(ANY, |facing| facing.1));
+                let corners = [[north, west], [north, ANY], [ANY, west]]
+                    .into_iter()
+                    .filter(|&corner| corner != [ANY; 2]);
+                *corners.flat_map(|corner| choices.fitting(corner)).chain(any).find(is_allowed)?
+            }
+        };
+        Some(())
+    }
+
+    pub fn is_seeking(&self) -> bool {
+        !self.steps.is_empty()
+    }
+
+    /// Begins to seek a chain that ends a mismatch from one of its cells, and makes no other.
+    pub fn seek(&mut self, start: Seam) {
+        let (_, color) = self.facing(start).expect("a mismatch has two cells");
+        self.steps.push(Step { seam: start, color, previous: NO_STEP, previous_tile: NO_TILE });
+        (self.is_reached[start.0 as usize], self.followed) = (true, 0);
+    }
+
+    /// Follows one step, and lays the chain if that completes it.
+    pub fn follow(&mut self, luck: u64, ticks: &mut Ticks) -> Progress {
+        let end = self.branch(luck, ticks);
+        if end.is_none() && self.followed as usize + 1 < self.steps.len() {
+            self.followed += 1;
+            return Progress::Pending;
+        }
+        let (mut step, mut tile) = end.map_or((NO_STEP, NO_TILE), |tile| (self.followed, tile));
+        while let Some(&Step { seam: (cell, _), previous, previous_tile, .. }) = self.steps.get(step as usize)
+        {
+            self.tiles[cell as usize] = tile;
+            (step, tile) = (previous, previous_tile);
+        }
+        self.steps.drain(..).for_each(|step| self.is_reached[step.seam.0 as usize] = false);
+        if end.is_some() { Progress::Found } else { Progress::Failed }
+    }
+
+    /// Adds the steps that the next one leads to, or returns a tile that ends the chain. No cell is on it twice.
+    fn branch(&mut self, luck: u64, ticks: &mut Ticks) -> Option<TileId> {
+        let Step { seam: (cell, entry), color, .. } = self.steps[self.followed as usize];
+        let (wanted, turn) =
+            (with(self.colors(self.tiles[cell as usize]), entry, color), mix(luck, cell.into()) % 4);
+        *ticks += TICKS_PER_STEP;
+        for exit in (0..4).map(|side| Side::ALL[(side + turn as usize) % 4]).filter(|&side| side != entry) {
+            let Some(tiles) = self.by_three_sides.get(&with(wanted, exit, ANY)) else { continue };
+            let facing = self.facing((cell, exit));
+            // The first cell's side is about to change.
+            if facing.is_some_and(|(seam, _)| seam == self.steps[0].seam) {
                 continue;
             }
-            let mut is_allowed = |&&tile: &&TileId| {
-                *ticks += 10;
-                rule.allows(tile, self.colors(tile))
-            };
-            self.tiles[cell as usize] = match background {
-                Some(tile) if is_allowed(&&tile) => tile,
-                Some(background) => {
-                    let distance = |&&tile: &&TileId| {
-                        (0..4)
-                            .filter(|&side| self.colors(tile)[side] != self.colors(background)[side])
-                            .count()
-                    };
-                    *choices.fitting([ANY; 2]).iter().filter(is_allowed).min_by_key(distance)?
-                }
-                None => {
-                    let [north, west] = [Side::North, Side::West]
-                        .map(|side| self.facing((cell, side)).map_or(ANY, |facing| facing.1));
-                    let corners = [[north, west], [north, ANY], [ANY, west], [ANY, ANY]];
-                    *corners.into_iter().flat_map(|corner| choices.fitting(corner)).find(is_allowed)?
-                }
-            };
-            mismatches.extend(
-                Side::ALL.map(|side| (cell, side)).into_iter().filter(|&seam| self.is_mismatched(seam)),
-            );
-        }
-        Some(mismatches)
-    }
-
-    /// Ends a mismatch by a chain from either of its cells, and makes no other. Returns whether it could.
-    pub fn mend(&mut self, seam: Seam, luck: u64, ticks: &mut Ticks) -> bool {
-        let (other, _) = self.facing(seam).expect("a mismatch has two cells");
-        let ends = if luck.is_multiple_of(2) { [seam, other] } else { [other, seam] };
-        ends.into_iter().any(|start| {
-            let end = self.find_chain(start, luck);
-            *ticks += TICKS_PER_STEP * (1 + self.steps.len() as Ticks);
-            let (mut step, mut tile) = end.unwrap_or((NO_STEP, NO_TILE));
-            while let Some(&Step { seam: (cell, _), previous, previous_tile, .. }) =
-                self.steps.get(step as usize)
-            {
-                self.tiles[cell as usize] = tile;
-                (step, tile) = (previous, previous_tile);
-            }
-            self.steps.drain(..).for_each(|step| self.is_reached[step.seam.0 as usize] = false);
-            end.is_some()
-        })
-    }
-
-    /// The last step of a chain, and the tile that its cell takes. No cell is on it twice.
-    fn find_chain(&mut self, start: Seam, luck: u64) -> Option<(u32, TileId)> {
-        let (other_half, color) = self.facing(start)?;
-        self.steps.push(Step { seam: start, color, previous: NO_STEP, previous_tile: NO_TILE });
-        self.is_reached[start.0 as usize] = true;
-        let mut index = 0;
-        while let Some(&Step { seam: (cell, entry), color, .. }) = self.steps.get(index as usize) {
-            let (wanted, turn) =
-                (with(self.colors(self.tiles[cell as usize]), entry, color), mix(luck, cell.into()) as usize);
-            for exit in (0..4).map(|side| Side::ALL[(side + turn % 4) % 4]) {
-                if exit == entry || (cell, exit) == other_half {
+            for &tile in tiles {
+                let color = self.colors(tile)[exit as usize];
+                *ticks += TICKS_PER_TILE;
+                if !self.rule(cell).allows(tile, self.colors(tile)) {
                     continue;
                 }
-                let Some(tiles) = self.by_three_sides.get(&with(wanted, exit, ANY)) else { continue };
-                let facing = self.facing((cell, exit));
-                for &tile in tiles {
-                    let color = self.colors(tile)[exit as usize];
-                    if !self.rule(cell).allows(tile, self.colors(tile)) {
-                        continue;
+                match facing.filter(|&(_, shown)| color != shown && color != wanted[exit as usize]) {
+                    None => return Some(tile),
+                    Some((seam, _)) if !std::mem::replace(&mut self.is_reached[seam.0 as usize], true) => {
+                        self.steps.push(Step { seam, color, previous: self.followed, previous_tile: tile });
                     }
-                    match facing.filter(|&(_, shown)| color != shown && color != wanted[exit as usize]) {
-                        None => return Some((index, tile)),
-                        Some((seam, _))
-                            if !std::mem::replace(&mut self.is_reached[seam.0 as usize], true) =>
-                        {
-                            self.steps.push(Step { seam, color, previous: index, previous_tile: tile });
-                        }
-                        Some(_) => {}
-                    }
+                    Some(_) => {}
                 }
             }
-            index += 1;
         }
         None
     }

@@ -144,7 +144,7 @@ impl Technique for Greedy<'_> {
             return Ok(Outcome::PAUSED);
         }
         // After many attempts that began as well, this one is unlikely to be the last.
-        let remaining = attempt.spent as f64 * (1.0 / done - 1.0) * f64::from(1 + self.failures);
+        let remaining = attempt.spent as f64 * (1.0 / done - 1.0) * f64::from(1 + self.failures).powi(2);
         // The first row has none above it to fit, so it says nothing of the rest.
         let is_steady = attempt.row.y > 1 && attempt.mend.as_ref().is_none_or(Mend::is_routine);
         self.attempt = Some(attempt);

@@ -12,7 +12,7 @@ const NONE: Color = Color::MAX - 1;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Rule<'a> {
     colors: Tile,
-    pinned: Option<&'a [TileId]>,
+    pub pinned: Option<&'a [TileId]>,
     pub is_hole: bool,
 }
 

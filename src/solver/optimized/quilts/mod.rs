@@ -21,7 +21,7 @@ use crate::wang::{Color, Region, RegionBuilder, Side, TileId, Tiling, Wrap};
 
 /// The side towards which two rectangles lie along each axis.
 const TOWARDS: [Side; 2] = [Side::East, Side::South];
-/// The areas are examined in one step, so larger sets are not.
+/// A larger set would run out of the work that the plan may spend on its areas.
 const MOST_TILES: usize = 1024;
 const TICKS_PER_TILE: Ticks = 600;
 const TICKS_PER_PATCH: Ticks = 2000;

@@ -15,6 +15,9 @@ use crate::wang::{Region, TileSet};
 /// How many times its price a size has after a failure.
 const MARKUP: u64 = 4;
 
+/// The areas are examined in one step, which ends after this work.
+const MOST_AREA_TICKS: Ticks = 2_000_000;
+
 pub struct Plan {
     /// A side that is too long for [`Sizes`] loses a multiple of this.
     pub period: u32,
@@ -37,15 +40,16 @@ fn area([width, height]: Size) -> u64 {
 /// A number that divides the area of every tiled rectangle whose opposite sides match, if there is a small one.
 fn area_divisor(tiles: &TileSet, ticks: &mut Ticks) -> Option<u32> {
     // If each tile adds one cell's worth to the weights of the colours, such an area is worth nothing.
-    let mut group = Group::default();
+    let (mut group, end) = (Group::default(), *ticks + MOST_AREA_TICKS);
     let (cell, mut weights) = (group.unknown(), FxHashMap::<_, Unknown>::default());
     for tile in tiles.tiles() {
         let mut weight =
             |side: usize| *weights.entry((side % 2, tile[side])).or_insert_with(|| group.unknown());
         let terms = [(weight(0), -1), (weight(1), 1), (weight(2), 1), (weight(3), -1), (cell, -1)];
-        group.relate(terms).ok()?;
+        let is_related = group.relate(terms).is_ok();
+        *ticks += group.take_ticks();
+        (is_related && *ticks < end).then_some(())?;
     }
-    *ticks += group.take_ticks();
     group.values(cell).iter().try_fold(1, |divisor: u32, &(generator, value)| {
         let modulus = group.orders()[generator as usize];
         let order = u8::try_from(modulus / modulus.gcd(&value)).ok()?;

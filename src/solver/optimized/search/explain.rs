@@ -1,5 +1,6 @@
 //! Why values went. Tables explain a removal only when asked: a value went because each tuple that holds it
-//! had lost some other value earlier. Removals that the clause under way rests on already are not named again.
+//! had lost some other value earlier. Removals that the clause under way rests on already are not named again,
+//! even later ones: those stay in the clause.
 
 use super::network::{NodeId, Var};
 use super::propagate::{NO_EVENT, Reason};

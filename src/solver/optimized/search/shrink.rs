@@ -30,7 +30,7 @@ pub struct Shrinking<V> {
 }
 
 impl<T: Table> Search<T> {
-    /// Changes the needed values of the marked variables, so that fewer have any, at no more levels.
+    /// Changes the needed values of the marked variables, so that fewer have any. No cause from another level is added.
     pub(super) fn shrink(&mut self, asserted: Var) {
         let mut work = std::mem::take(&mut self.analysis.shrinking);
         work.has_level.resize(work.has_level.len().max(self.levels.len() + 1), false);
