@@ -131,7 +131,7 @@ const METHODS: [(Method, &str, f32, f32, f32); 21] = [
     (Method::Quilts, "quilts", 10.0, 1e8, 0.0),
     (Method::Repair, "repair", 2.0, 1e5, 10.0),
     (Method::Greedy, "greedy", 4.0, 1e5, 200.0),
-    (Method::Chains, "chains", 5.0, 1e6, 200.0),
+    (Method::Chains, "chains", 5.0, 1e6, 1000.0),
     (Method::Windows, "windows", 2.0, 1e5, 10.0),
     (Method::Balanced, "balanced", 384.0, 3e8, 0.0),
     (Method::Fusion, "fusion", 14.0, 3e7, 0.0),

@@ -45,6 +45,8 @@ struct Attempt {
     other_half: Option<Seam>,
     tries: u64,
     seed: u64,
+    /// About the work of its chains.
+    spent: Ticks,
 }
 
 impl<'a> Chains<'a> {
@@ -80,6 +82,7 @@ impl<'a> Chains<'a> {
             other_half: None,
             tries: 0,
             seed,
+            spent: 0,
         }
     }
 
@@ -139,6 +142,12 @@ impl Attempt {
         Progress::Pending
     }
 
+    /// The work left, while the first try has mended every mismatch so far.
+    fn remaining(&self) -> Option<Ticks> {
+        let is_unbeaten = self.tries == 0 && self.next > 1 && self.failures == 0;
+        is_unbeaten.then(|| self.spent / self.next as Ticks * (self.mismatches.len() - self.next) as Ticks)
+    }
+
     /// What it may take before the next look.
     fn bytes(&self) -> u64 {
         (self.sketch.capacity() * size_of::<TileId>() + 3 * self.mismatches.capacity() * size_of::<Seam>())
@@ -161,6 +170,7 @@ impl Technique for Chains<'_> {
         };
         let mut attempt = self.attempt.take().unwrap_or_else(|| self.begin(&mut draft, effort));
         claim.resize(draft.chain_bytes() + attempt.bytes())?;
+        let before = effort.ticks;
         self.attempt = loop {
             match attempt.step(&mut draft, effort) {
                 Progress::Found => return self.tiling(&draft).map(Outcome::Tiled),
@@ -170,12 +180,16 @@ impl Technique for Chains<'_> {
                     break None;
                 }
                 Progress::Pending if attempt.tries > MORE_TRIES * self.sketches => break None,
-                Progress::Pending if effort.ticks >= end => break Some(attempt),
+                Progress::Pending if effort.ticks >= end => {
+                    attempt.spent += (effort.ticks - before) * Ticks::from(attempt.next > 0);
+                    break Some(attempt);
+                }
                 Progress::Pending => {}
             }
         };
         self.draft = Some((draft, [fixed_claim, claim]));
-        Ok(if self.hopeless < MOST_HOPELESS { Outcome::PAUSED } else { Outcome::Exhausted })
+        let remaining = self.attempt.as_ref().and_then(Attempt::remaining).filter(|_| self.sketches <= 2);
+        Ok(if self.hopeless < MOST_HOPELESS { Outcome::Paused { remaining } } else { Outcome::Exhausted })
     }
 
     fn next_step(&self) -> Ticks {
@@ -183,10 +197,8 @@ impl Technique for Chains<'_> {
         if self.attempt.is_some() { 0 } else { TICKS_PER_CELL * region.positions() + TICKS_PER_TILE * tiles }
     }
 
-    /// It is on its way while a first try has mended every mismatch so far.
     fn promise(&self) -> f32 {
-        let is_unbeaten = |attempt: &Attempt| attempt.tries == 0 && attempt.next > 0 && attempt.failures == 0;
-        (if self.attempt.as_ref().is_some_and(is_unbeaten) { 4.0 } else { 1.0 })
-            / (1 + self.hopeless).pow(2) as f32
+        let is_on_its_way = self.attempt.as_ref().and_then(Attempt::remaining).is_some();
+        (if is_on_its_way { 4.0 } else { 1.0 }) / (1 + self.hopeless).pow(2) as f32
     }
 }
