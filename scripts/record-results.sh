@@ -68,7 +68,7 @@ for run; do
     case $run in
     broad) solving 1 10 --preset broad $kissats --certify ;;
     hunt) generate <"$scripts/cases/hunt.txt"; solving 1 2 --case *.json $kissats --certify ;;
-    puzzles) python3 "$scripts/puzzles.py" . <"$scripts/cases/puzzles.txt"; solving 1 3 --case *.json $kissats --certify ;;
+    puzzles) python3 "$scripts/puzzles" . <"$scripts/cases/puzzles.txt"; solving 1 3 --case *.json $kissats --certify ;;
     tuning) generate <"$scripts/cases/tuning.txt"; solving 3 5 --case *.json $kissats ;;
     tilesets) solving 1 10 --preset tilesets $kissats --certify ;;
     squares) solving 1 5 --case $free $pinned $orders ;;
