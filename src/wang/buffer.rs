@@ -91,6 +91,14 @@ pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) {
     }
 }
 
+/// A copy, in memory that is [reserved](reserve).
+pub(crate) fn copy_of<T: Clone>(items: &[T]) -> Vec<T> {
+    let mut copy = Vec::new();
+    reserve(&mut copy, items.len());
+    copy.extend_from_slice(items);
+    copy
+}
+
 enum Advice {
     HugePages,
     Populate,

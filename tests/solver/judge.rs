@@ -10,7 +10,7 @@ use wangbench::solver::optimized::solve_with;
 use wangbench::solver::{EdgeLiteral, Method, Observer, Options, Settings};
 use wangbench::wang::{Answer, Problem, TileSet, Tiling, verify};
 
-/// Settings under which small problems take turns, restart, drop clauses and start threads.
+/// Settings under which small problems take turns, restart, lift levels, drop clauses and start threads.
 pub fn eager() -> Settings {
     let mut settings = Settings {
         shortest_turn: 1000,
@@ -20,13 +20,19 @@ pub fn eager() -> Settings {
         always_sweep: true,
         trial_ticks: 2000,
         conflicts_per_block_size: 1,
+        plot_side: 3,
         ..Settings::DEFAULT
     };
     (settings.search.first_restart, settings.search.restart_interval, settings.search.reduction_growth) =
         (4, 2, 1);
     (settings.search.rapid_restart_interval, settings.search.spells) = (1, [8, 8]);
-    settings.search.first_shrink = 0;
+    (settings.search.first_shrink, settings.search.longest_backjump) = (0, 0);
     settings
+}
+
+/// One method with its shipped settings.
+pub fn alone(method: Method, work: u64) -> Options {
+    Options { settings: Settings::DEFAULT.only(&[method]), work: Some(work), ..Options::default() }
 }
 
 /// Holds every learned or imported clause against a tiling.

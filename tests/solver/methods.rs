@@ -11,7 +11,7 @@ use wangbench::wang::{Deadline, Problem, Region, Side, TileId, TileSet, Wrap, bu
 use crate::common::{
     brute_force_count, brute_force_models, random_formula, random_problem, random_wrapped_problem, seeds,
 };
-use crate::judge::{Judge, eager};
+use crate::judge::{Judge, alone, eager};
 use crate::problems::{disturbed, made, published_square};
 
 fn by_reference(problem: &Problem) -> bool {
@@ -29,7 +29,8 @@ fn agrees_with_brute_force_on_small_problems() {
         let problem = if seed % 5 < 2 { random_wrapped_problem(seed, 4) } else { random_problem(seed, 4) };
         judge.check(&problem, brute_force_count(&problem, 1) > 0, seed);
     }
-    let both_ways = [Method::Direct, Method::Sweep, Method::Lines, Method::Starts, Method::Search];
+    let both_ways =
+        [Method::Direct, Method::Sweep, Method::Lines, Method::Lanes, Method::Starts, Method::Search];
     judge.assert_answered(&both_ways, true, 50);
     judge.assert_answered(&both_ways, false, 50);
     judge.assert_answered(&[Method::Plain, Method::Weights], false, 20);
@@ -59,7 +60,7 @@ fn larger_problems_get_one_answer_from_every_method() {
         judge.check(&problem, expected, seed);
     }
     judge.assert_answered(
-        &[Method::Tori, Method::Frames, Method::Cylinders, Method::Repair, Method::Greedy],
+        &[Method::Tori, Method::Frames, Method::Cylinders, Method::Repair, Method::Greedy, Method::Plots],
         true,
         10,
     );
@@ -209,10 +210,6 @@ fn blocks_grow_a_tiling_that_meets_its_conditions() {
     judge.assert_answered(&[Method::Growth], true, 2);
 }
 
-fn alone(method: Method, work: u64) -> Options {
-    Options { settings: Settings::DEFAULT.only(&[method]), work: Some(work), ..Options::default() }
-}
-
 #[test]
 fn fused_lines_tile_boxes_of_any_shape_with_self_similar_sets() {
     let mut judge = Judge::default();
@@ -290,40 +287,6 @@ fn chains_join_wires_and_match_dominoes() {
         judge.solve(&problem, expected.unwrap(), seed, alone(Method::Chains, 2_000_000));
     }
     judge.assert_answered(&[Method::Chains], true, 16);
-}
-
-/// Each column carries a variable, and each row says whether one of its three literals has held so far.
-#[test]
-fn a_circuit_without_its_crossings_has_the_answer_of_its_formula() {
-    const VARIABLES: u32 = 10;
-    let all = [0, 1, 2, 3, 4, 5, 6, 7].map(|bits| [bits & 1, 2 + (bits >> 1 & 1), bits & 1, 2 + (bits >> 2)]);
-    let (tiles, mut judge) = (TileSet::from_numbered(all.to_vec()).unwrap(), Judge::default());
-    for seed in seeds(40) {
-        let mut rng = ChaCha8Rng::seed_from_u64(seed);
-        let clause = |_| [0; 3].map(|_| (rng.random_range(0..VARIABLES), rng.random_range(0..2_u16)));
-        let clauses: Vec<_> = (0..45).map(clause).collect();
-        let mut builder = Region::builder(VARIABLES, 45).border(Side::West, 2).border(Side::East, 3);
-        for ((y, clause), x) in (0..).zip(&clauses).flat_map(|row| (0..VARIABLES).map(move |x| (row, x))) {
-            let is_right = |&tile: &TileId| {
-                let [value, after, _, before] = all[usize::from(tile)];
-                (after == 3) == (before == 3 || clause.contains(&(x, value)))
-            };
-            builder = builder.pin(x, y, (0..8).filter(is_right));
-        }
-        let satisfies = |values: u16| {
-            clauses.iter().all(|clause| clause.iter().any(|&(x, value)| values >> x & 1 == value))
-        };
-        let problem = Problem { tiles: tiles.clone(), region: builder.build().unwrap() };
-        let problem = if seed % 2 == 0 { problem.transposed() } else { problem.mirrored() }.shuffled(seed);
-        let options = Options {
-            proof: true,
-            settings: eager().only(&[Method::Crossings]),
-            ..alone(Method::Crossings, u64::MAX)
-        };
-        judge.solve(&problem, (0..1 << VARIABLES).any(satisfies), seed, options);
-    }
-    judge.assert_answered(&[Method::Crossings], true, 10);
-    judge.assert_answered(&[Method::Crossings], false, 10);
 }
 
 #[test]

@@ -4,11 +4,17 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use wangbench::families::Recipe;
-use wangbench::wang::{Problem, Region, Side, TileId, builtin};
+use wangbench::wang::{Problem, Region, Side, TileId, TileSet, builtin};
 
 /// A problem from its family, size and seed.
 pub fn made(recipe: &str) -> Problem {
     recipe.parse::<Recipe>().unwrap().problem().unwrap()
+}
+
+/// Every tile that so many colours allow.
+pub fn complete_set(colors: u16) -> TileSet {
+    let tile = |number: u16| [0, 1, 2, 3].map(|side| number / colors.pow(side) % colors);
+    TileSet::from_numbered((0..colors.pow(4)).map(tile).collect::<Vec<_>>()).unwrap()
 }
 
 /// The problem with a few more holes, coloured edges and pins, which favour the tiles in `likely`.

@@ -18,20 +18,32 @@ pub struct Window {
 }
 
 impl Window {
+    pub fn of_cell((x, y): (u32, u32)) -> Self {
+        Self { x, y, width: 1, height: 1 }
+    }
+
     /// The part of the region within `radius` of a position.
-    pub fn around(region: &Region, (x, y): (u32, u32), radius: u32, crosses_seams: bool) -> Self {
-        let span = |at: u32, len: u32, wraps: bool| match (wraps && crosses_seams, radius < len / 2) {
-            (true, true) => {
-                (((u64::from(at) + u64::from(len - radius)) % u64::from(len)) as u32, 2 * radius + 1)
-            }
-            (true, false) => (0, len),
-            (false, _) => (
-                at.saturating_sub(radius),
-                len.min(at.saturating_add(radius).saturating_add(1)) - at.saturating_sub(radius),
-            ),
+    pub fn around(region: &Region, position: (u32, u32), radius: u32, crosses_seams: bool) -> Self {
+        Self::of_cell(position).grown(region, [radius; 2], crosses_seams)
+    }
+
+    /// With so many more lines to the north and west, and to the south and east, as far as the region has them.
+    pub fn grown(self, region: &Region, margins: [u32; 2], crosses_seams: bool) -> Self {
+        let [before, after] = margins.map(u64::from);
+        let span = |start: u32, size: u32, len: u32, wraps: bool| {
+            let [start, size, len] = [start, size, len].map(u64::from);
+            let (start, size) = match (wraps && crosses_seams, before + size + after < len) {
+                (true, true) => ((start + len - before) % len, before + size + after),
+                (true, false) => (0, len),
+                (false, _) => {
+                    let first = start.saturating_sub(before);
+                    (first, len.min(start + size + after) - first)
+                }
+            };
+            (start as u32, size as u32)
         };
-        let ((x, width), (y, height)) =
-            (span(x, region.width(), region.wrap().x), span(y, region.height(), region.wrap().y));
+        let (x, width) = span(self.x, self.width, region.width(), region.wrap().x);
+        let (y, height) = span(self.y, self.height, region.height(), region.wrap().y);
         Self { x, y, width, height }
     }
 

@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::conditions::Conditions;
 use super::exchange::Exchange;
-use super::grid::Palette;
+use super::grid::{Palette, Root};
 use super::random::mix;
 use super::search::{Preference, TableSettings};
 use super::settings::Settings;
@@ -44,8 +44,11 @@ impl Prepared {
 pub struct Shared {
     pub memory: Memory,
     conditions: OnceLock<Conditions>,
+    pub root: Root,
     /// Set once the tiles are known not to tile the plane. Then some square has no tiling.
     pub is_finite: AtomicBool,
+    /// Set while the search of the whole region struggles with only a few decisions.
+    pub has_few_choices: AtomicBool,
     /// Between the searches of cells, and between those of blocks.
     pub cell_clauses: Exchange,
     pub block_clauses: Exchange,
@@ -57,7 +60,9 @@ impl Shared {
         Self {
             memory,
             conditions: OnceLock::new(),
+            root: Root::default(),
             is_finite: AtomicBool::new(false),
+            has_few_choices: AtomicBool::new(false),
             cell_clauses: Exchange::default(),
             block_clauses: Exchange::default(),
             other_region: OnceLock::new(),

@@ -8,8 +8,9 @@ use super::direct::direct;
 use super::folds::{self, Folds};
 use super::fusion::Fusion;
 use super::growth::Growth;
+use super::lanes::Lanes;
 use super::lines::Lines;
-use super::patching::{Chains, Greedy, Repair};
+use super::patching::{Chains, Greedy, Plots, Repair};
 use super::plain::Plain;
 use super::quilts::Quilts;
 use super::settings::Method;
@@ -49,6 +50,7 @@ impl Method {
             Self::Quilts => Box::new(Quilts::new(context)?),
             Self::Repair => Box::new(Repair::new(context)?),
             Self::Greedy => Box::new(Greedy::new(context)?),
+            Self::Plots => Box::new(Plots::new(context)?),
             Self::Chains => Box::new(Chains::new(context)?),
             Self::Windows => Box::new(Windows::new(context)),
             Self::Balanced if !context.region.is_free() => return None,
@@ -57,6 +59,7 @@ impl Method {
             Self::Growth => Box::new(Growth::new(context)?),
             Self::Shifts => Box::new(Shifts::new(context)?),
             Self::Blocks => Box::new(Blocks::new(context, member)),
+            Self::Lanes => Box::new(Lanes::new(context)),
             Self::Starts => Box::new(Starts::new(context)),
             Self::Search => Box::new(Thorough::new(context, member)),
         })
@@ -64,6 +67,6 @@ impl Method {
 
     /// Whether its tilings follow a seed, and repeat nothing on purpose.
     pub(super) fn is_varied(self) -> bool {
-        matches!(self, Self::Sweep | Self::Greedy | Self::Growth | Self::Starts | Self::Search)
+        matches!(self, Self::Sweep | Self::Greedy | Self::Plots | Self::Growth | Self::Starts | Self::Search)
     }
 }

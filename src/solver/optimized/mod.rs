@@ -15,6 +15,7 @@ mod folds;
 mod fusion;
 mod grid;
 mod growth;
+mod lanes;
 pub(crate) mod lines;
 mod methods;
 mod parts;

@@ -33,6 +33,8 @@ pub enum Method {
     Repair,
     /// Row by row, mended at dead ends.
     Greedy,
+    /// A search of one plot of the region after another.
+    Plots,
     /// Mismatches moved along chains of cells until they vanish.
     Chains,
     /// Refutation in a small part.
@@ -47,6 +49,8 @@ pub enum Method {
     Shifts,
     /// A search with all valid blocks as the tiles.
     Blocks,
+    /// Backtracking without learning, in hundreds of parts at once.
+    Lanes,
     /// Short searches in many orders of cells and tiles.
     Starts,
     /// One long search with learning.
@@ -101,6 +105,8 @@ pub struct Settings {
     pub most_shared_glue: u16,
     /// Clauses of up to so many literals are copied round a torus or cylinder without conditions.
     pub most_translated_literals: usize,
+    /// The longest side of a plot. At least 1.
+    pub plot_side: u32,
     /// How a tiling is grown from blocks.
     pub growth: GrowthSettings,
     /// How far an exact block looks beyond its sides.
@@ -118,7 +124,7 @@ pub struct Settings {
 const TIRELESS: f32 = f32::INFINITY;
 
 /// Each method with its name, weight, stamina and stamina per cell.
-const METHODS: [(Method, &str, f32, f32, f32); 21] = [
+const METHODS: [(Method, &str, f32, f32, f32); 23] = [
     (Method::Plain, "plain", 4.0, 1e5, 0.0),
     (Method::Direct, "direct", 2048.0, 1e6, 0.0),
     (Method::Sweep, "sweep", 32.0, TIRELESS, 0.0),
@@ -131,6 +137,7 @@ const METHODS: [(Method, &str, f32, f32, f32); 21] = [
     (Method::Quilts, "quilts", 10.0, 1e8, 0.0),
     (Method::Repair, "repair", 2.0, 1e5, 10.0),
     (Method::Greedy, "greedy", 4.0, 1e5, 200.0),
+    (Method::Plots, "plots", 4.0, TIRELESS, 0.0),
     (Method::Chains, "chains", 5.0, 1e6, 1000.0),
     (Method::Windows, "windows", 2.0, 1e5, 10.0),
     (Method::Balanced, "balanced", 384.0, 3e8, 0.0),
@@ -138,6 +145,7 @@ const METHODS: [(Method, &str, f32, f32, f32); 21] = [
     (Method::Growth, "growth", 4.0, 3e6, 1000.0),
     (Method::Shifts, "shifts", 10.0, 1e7, 300.0),
     (Method::Blocks, "blocks", 8.0, TIRELESS, 0.0),
+    (Method::Lanes, "lanes", 32.0, TIRELESS, 0.0),
     (Method::Starts, "starts", 6.0, 1e6, 2000.0),
     (Method::Search, "search", 8.0, TIRELESS, 0.0),
 ];
@@ -190,6 +198,7 @@ impl Settings {
         variety_ticks_per_cell: 500,
         most_shared_glue: 8,
         most_translated_literals: 3,
+        plot_side: 26,
         growth: GrowthSettings {
             first_side: 24,
             blocks_across: 16,
@@ -203,6 +212,7 @@ impl Settings {
         search: SearchSettings {
             first_restart: 1000,
             first_shrink: 200,
+            longest_backjump: 64,
             restart_interval: 200,
             reduction_growth: 300,
             rapid_restart_interval: 30,

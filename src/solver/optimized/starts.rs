@@ -7,7 +7,7 @@ use std::ops::RangeFrom;
 
 use super::contest::{Contest, Trial};
 use super::context::Context;
-use super::grid::{Grid, SCANS, Shape};
+use super::grid::{Grid, Rooting, SCANS, Shape};
 use super::random::mix;
 use super::scribe::Scribe;
 use super::search::{Manner, Pace, Sequence};
@@ -50,54 +50,49 @@ impl<'a> Starts<'a> {
             pace,
         }
     }
-
-    fn grid(&mut self, effort: &mut Effort) -> Result<Grid, OutOfMemory> {
-        let context = self.context;
-        self.grid.take().map_or_else(
-            || Grid::new(context, context.region, Shape::whole(context.region), || self.manner(0), effort),
-            Ok,
-        )
-    }
 }
 
 impl Technique for Starts<'_> {
     fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
-        let (context, mut grid) = (self.context, self.grid(effort)?);
+        let context = self.context;
         let (palette, cells) = (context.prepared.palette(), context.region.active_cells());
+        let mut grid = match context.shared.root.unless(self.grid.take(), context, budget, effort)? {
+            Rooting::Pending => {
+                return Ok(Outcome::Paused {
+                    remaining: Some(context.settings().trial_ticks_per_cell * cells / 4),
+                });
+            }
+            Rooting::Refuted => return Ok(Outcome::Refuted(self.scribe.conclude())),
+            Rooting::Ready(grid) => grid,
+        };
         let (end, mut remaining) = (effort.ticks + budget, None);
         while effort.ticks < end {
             let before = effort.ticks;
-            let verdict = if grid.search.is_setting_out() {
-                remaining = Some(context.settings().trial_ticks_per_cell * cells / 4);
-                grid.search.propagate_root(end - before, effort).filter(|&holds| !holds)
+            let begun = self.current.take();
+            let (trial, spent) =
+                begun.unwrap_or_else(|| (self.contest.next().expect("starts never run out"), 0));
+            let manner = begun.is_none().then(|| self.manner(trial.entrant));
+            let allowance =
+                |progress: f32| trial.allowance((progress * cells as f32) as u64, context.settings());
+            let left =
+                allowance(if begun.is_some() { grid.search.progress() } else { 0.0 }).saturating_sub(spent);
+            let verdict = grid.run_for(
+                &mut self.scribe,
+                palette.colors(),
+                manner,
+                left.clamp(1, end - before),
+                effort,
+            )?;
+            let (spent, progress) = (spent + effort.ticks - before, grid.search.progress());
+            if spent < allowance(progress) {
+                self.current = Some((trial, spent));
             } else {
-                let begun = self.current.take();
-                let (trial, spent) =
-                    begun.unwrap_or_else(|| (self.contest.next().expect("starts never run out"), 0));
-                let manner = begun.is_none().then(|| self.manner(trial.entrant));
-                let allowance =
-                    |progress: f32| trial.allowance((progress * cells as f32) as u64, context.settings());
-                let left = allowance(if begun.is_some() { grid.search.progress() } else { 0.0 })
-                    .saturating_sub(spent);
-                let verdict = grid.run_for(
-                    &mut self.scribe,
-                    palette.colors(),
-                    manner,
-                    left.clamp(1, end - before),
-                    effort,
-                )?;
-                let (spent, progress) = (spent + effort.ticks - before, grid.search.progress());
-                if spent < allowance(progress) {
-                    self.current = Some((trial, spent));
-                } else {
-                    self.contest.score(trial, Some(progress));
-                }
-                remaining = self
-                    .current
-                    .filter(|_| progress > 0.0)
-                    .map(|_| (spent as f32 * (1.0 / progress - 1.0)) as Ticks);
-                verdict
-            };
+                self.contest.score(trial, Some(progress));
+            }
+            remaining = self
+                .current
+                .filter(|_| progress > 0.0)
+                .map(|_| (spent as f32 * (1.0 / progress - 1.0)) as Ticks);
             match verdict {
                 Some(true) => return grid.tiling(context).map(Outcome::Tiled),
                 Some(false) => return Ok(Outcome::Refuted(self.scribe.conclude())),
@@ -114,10 +109,6 @@ impl Technique for Starts<'_> {
     }
 
     fn next_step(&self) -> Ticks {
-        if self.grid.is_some() {
-            0
-        } else {
-            Grid::cost(self.context.region, Shape::whole(self.context.region))
-        }
+        if self.grid.is_some() { 0 } else { self.context.shared.root.next_step(self.context) }
     }
 }

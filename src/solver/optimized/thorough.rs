@@ -2,9 +2,12 @@
 //!
 //! With several threads there are several, which prefer different tiles and exchange their better clauses.
 
+use std::sync::atomic::Ordering;
+
 use super::context::Context;
 use super::exchange::Exchange;
-use super::grid::{Grid, Shape};
+use super::grid::{Grid, Rooting, Shape};
+use super::lanes::MOST_DEPTH;
 use super::scribe::Scribe;
 use super::search::{Manner, Pace};
 use super::technique::{Effort, Outcome, Technique, Ticks};
@@ -22,6 +25,7 @@ pub struct Thorough<'a> {
     member: usize,
     has_room: bool,
     spent: Ticks,
+    conflicts: u64,
     grid: Option<Grid>,
     scribe: Scribe<'a>,
     translations: Option<Translations>,
@@ -32,7 +36,7 @@ impl<'a> Thorough<'a> {
         let (mut scribe, translations) = (Scribe::new(context), Translations::new(context));
         scribe.shares_below =
             Exchange::glue_bound(context).max(translations.as_ref().map_or(0, Translations::glue_bound));
-        Self { context, member, has_room: false, spent: 0, grid: None, scribe, translations }
+        Self { context, member, has_room: false, spent: 0, conflicts: 0, grid: None, scribe, translations }
     }
 
     /// Passes on what it has learned, to itself at other places and to the other searches, and takes theirs.
@@ -46,10 +50,19 @@ impl<'a> Thorough<'a> {
     /// The work left, while it keeps up the rate that is asked of a start.
     fn remaining(&self, progress: f32) -> Option<Ticks> {
         let (settings, cells) = (self.context.settings(), self.context.region.active_cells() as f32);
-        let allowance = (settings.trial_ticks + 3 * self.cost()) as f32
+        let allowance = (settings.trial_ticks + 2 * self.cost()) as f32
             + settings.trial_ticks_per_cell as f32 * cells * progress;
         let is_on_course = self.is_first() && (self.spent as f32) < allowance;
-        is_on_course.then_some((self.spent as f32 * (1.0 - progress)) as Ticks)
+        is_on_course
+            .then_some(((self.spent + self.context.shared.root.spent()) as f32 * (1.0 - progress)) as Ticks)
+    }
+
+    /// Whether it fails again and again, although a few decisions settle much of the region.
+    fn has_few_choices(&self, grid: &Grid) -> bool {
+        const AGAIN_AND_AGAIN: u64 = 12;
+        self.conflicts >= AGAIN_AND_AGAIN
+            && grid.search.deepest_conflict() <= MOST_DEPTH
+            && grid.search.progress() >= CONFINED
     }
 
     /// Whether it is the first whole search to run. Where there is a boundary, the starts are.
@@ -68,22 +81,27 @@ impl Technique for Thorough<'_> {
         if !std::mem::replace(&mut self.has_room, true) && self.cost() > ROOM_CHECK {
             return Grid::check_room(context, 1).map(|()| Outcome::PAUSED);
         }
-        let before = effort.ticks;
-        let (member, preference) = (self.member as u64, context.preference(self.member as u64));
-        let manner = || Manner {
-            sequence: shape.tightest_first(context.region, member),
-            preference,
-            pace: Pace::Alternating,
+        let (member, is_new) = (self.member as u64, self.grid.is_none());
+        let mut grid = match context.shared.root.unless(self.grid.take(), context, budget, effort)? {
+            Rooting::Pending => return Ok(Outcome::Paused { remaining: self.remaining(0.0) }),
+            Rooting::Refuted => return Ok(Outcome::Refuted(self.scribe.conclude())),
+            Rooting::Ready(grid) => grid,
         };
-        let mut grid =
-            self.grid.take().map_or_else(|| Grid::new(context, context.region, shape, manner, effort), Ok)?;
-        match grid.run_for(&mut self.scribe, context.prepared.palette().colors(), None, budget, effort)? {
+        let before = *effort;
+        let manner = is_new.then(|| Manner {
+            sequence: shape.tightest_first(context.region, member),
+            preference: context.preference(member),
+            pace: Pace::Alternating,
+        });
+        match grid.run_for(&mut self.scribe, context.prepared.palette().colors(), manner, budget, effort)? {
             Some(true) => return grid.tiling(context).map(Outcome::Tiled),
             Some(false) => return Ok(Outcome::Refuted(self.scribe.conclude())),
             None if self.scribe.shares_below > 0 => self.exchange(&mut grid, effort),
             None => {}
         }
-        self.spent += effort.ticks - before;
+        self.conflicts += effort.conflicts - before.conflicts;
+        context.shared.has_few_choices.store(self.has_few_choices(&grid), Ordering::Relaxed);
+        self.spent += effort.ticks - before.ticks;
         let remaining = self.remaining(grid.search.progress());
         self.grid = Some(grid);
         Ok(Outcome::Paused { remaining })
@@ -103,7 +121,7 @@ impl Technique for Thorough<'_> {
     fn next_step(&self) -> Ticks {
         match (self.has_room, &self.grid) {
             (false, _) => self.cost().min(ROOM_CHECK),
-            (true, None) => self.cost(),
+            (true, None) => self.context.shared.root.next_step(self.context),
             (true, Some(_)) => 0,
         }
     }

@@ -28,7 +28,7 @@ struct Series<'a> {
     /// Whether a window is searched to the end, as it must be if the next one only contains it.
     is_patient: bool,
     /// The window under way.
-    current: Option<(Grid, Scribe<'a>)>,
+    current: Option<Inquest<'a>>,
     spent: Ticks,
 }
 
@@ -56,13 +56,20 @@ impl<'a> Windows<'a> {
     }
 }
 
-impl<'a> Series<'a> {
-    fn open(
-        &self,
+/// The search of one window, with nothing asked of its sides.
+pub struct Inquest<'a> {
+    grid: Grid,
+    scribe: Scribe<'a>,
+}
+
+impl<'a> Inquest<'a> {
+    /// The window must not cross a seam. It may take so much work for each of its positions.
+    pub fn open(
         context: Context<'a>,
         window: Window,
+        ticks_per_cell: Ticks,
         effort: &mut Effort,
-    ) -> Result<(Grid, Scribe<'a>), OutOfMemory> {
+    ) -> Result<Self, OutOfMemory> {
         effort.ticks += TICKS_PER_WINDOW;
         let part = context.conditions().crop(context.region, window).build().expect("a window is a region");
         let shape = Shape::whole(&part);
@@ -74,29 +81,45 @@ impl<'a> Series<'a> {
         if let Some(proof) = &mut scribe.proof {
             proof.window(window.x, window.y, window.width, window.height);
         }
-        let brief = context.settings().trial_ticks_per_cell
-            * window.positions()
-            * u64::from(window.width.max(window.height));
-        Ok((if self.is_patient { grid } else { grid.allowing(brief) }, scribe))
+        Ok(Self { grid: grid.allowing(ticks_per_cell.saturating_mul(window.positions())), scribe })
     }
 
+    /// It is exhausted once the window is tiled, or its work is spent.
+    pub fn advance(
+        &mut self,
+        context: Context<'a>,
+        budget: Ticks,
+        effort: &mut Effort,
+    ) -> Result<Outcome, OutOfMemory> {
+        let colors = context.prepared.palette().colors();
+        Ok(match self.grid.run_for(&mut self.scribe, colors, None, budget, effort)? {
+            Some(false) => Outcome::Refuted(self.scribe.conclude()),
+            None if !self.grid.is_spent() => Outcome::PAUSED,
+            _ => Outcome::Exhausted,
+        })
+    }
+}
+
+impl<'a> Series<'a> {
     fn advance(
         &mut self,
         context: Context<'a>,
         budget: Ticks,
         effort: &mut Effort,
     ) -> Result<Outcome, OutOfMemory> {
-        let (mut grid, mut scribe) = match self.current.take() {
+        let mut inquest = match self.current.take() {
             Some(current) => current,
-            None => match self.windows.next() {
-                Some(window) => self.open(context, window, effort)?,
-                None => return Ok(Outcome::Exhausted),
-            },
+            None => {
+                let Some(window) = self.windows.next() else { return Ok(Outcome::Exhausted) };
+                let brief =
+                    context.settings().trial_ticks_per_cell * u64::from(window.width.max(window.height));
+                Inquest::open(context, window, if self.is_patient { Ticks::MAX } else { brief }, effort)?
+            }
         };
-        match grid.run_for(&mut scribe, context.prepared.palette().colors(), None, budget, effort)? {
-            Some(false) => return Ok(Outcome::Refuted(scribe.conclude())),
-            None if !grid.is_spent() => self.current = Some((grid, scribe)),
-            _ => {}
+        match inquest.advance(context, budget, effort)? {
+            Outcome::Paused { .. } => self.current = Some(inquest),
+            Outcome::Exhausted => {}
+            refuted => return Ok(refuted),
         }
         Ok(Outcome::PAUSED)
     }
@@ -122,14 +145,14 @@ impl Technique for Windows<'_> {
     fn promise(&self) -> f32 {
         let central = self.series.iter().find(|series| series.is_patient);
         // Only a whole square is sure to fail in the end.
-        let is_square = |(grid, _): &(Grid, Scribe<'_>)| grid.shape.x == grid.shape.y;
+        let is_square = |Inquest { grid, .. }: &Inquest<'_>| grid.shape.x == grid.shape.y;
         let holds_squares = self.context.region.holes().is_empty()
             && central.is_some_and(|series| series.current.as_ref().is_none_or(is_square));
         if holds_squares && self.context.shared.is_finite.load(Ordering::Relaxed) {
             return 1024.0;
         }
         let effort_per_cell =
-            central.and_then(|series| Some(series.spent / series.current.as_ref()?.0.shape.places()));
+            central.and_then(|series| Some(series.spent / series.current.as_ref()?.grid.shape.places()));
         let beyond_trial =
             effort_per_cell.unwrap_or(0) as f32 / self.context.settings().trial_ticks_per_cell as f32;
         // A window gains on the search of the whole region only by what it need not set up.

@@ -2,19 +2,21 @@
 
 mod fold;
 mod palette;
+mod root;
 mod shape;
 
 pub use fold::Fold;
-pub use palette::Palette;
-use palette::{CELL_TABLE, axis_of};
+use palette::CELL_TABLE;
+pub use palette::{Palette, axis_of};
+pub use root::{Root, Rooting};
 pub use shape::{SCANS, Shape, centre_outward, variable_sizes};
 
 use super::context::Context;
 use super::scribe::{Edge, Scribe};
 use super::search::{
-    Journal, Manner, NO_TABLE, NO_TUPLE, Network, Pace, Preference, Relation, Searcher, Tables,
+    Journal, Manner, NO_TABLE, NO_TUPLE, Network, Pace, Preference, Relation, Searcher, Tables, Var,
 };
-use super::technique::{Effort, Ticks};
+use super::technique::{Effort, Outcome, Ticks};
 use crate::solver::{Claim, Memory, OutOfMemory};
 use crate::wang::tiling::{Cell, Layout, with_cells};
 use crate::wang::{Color, EdgeRun, NO_TILE, Region, Side, TileId, Tiling};
@@ -30,6 +32,8 @@ pub struct Grid {
     pub search: Box<dyn Searcher>,
     /// Where its corner lies in the region that proofs and observers know.
     pub origin: (u32, u32),
+    /// The edge of the shape that each variable stands for. Empty where they are the shape's own.
+    pub edges: Vec<Var>,
     /// The work that it may still take. At first there is no limit.
     pub allowance: Ticks,
     claim: Claim,
@@ -98,7 +102,7 @@ impl Grid {
 
     /// A grid whose nodes need not be cells, given its [`claim`](Self::claim).
     pub fn of_search(shape: Shape, search: Box<dyn Searcher>, (claim, fixed_bytes): (Claim, u64)) -> Self {
-        Self { shape, search, origin: (0, 0), allowance: Ticks::MAX, claim, fixed_bytes }
+        Self { shape, search, origin: (0, 0), edges: Vec::new(), allowance: Ticks::MAX, claim, fixed_bytes }
     }
 
     /// A free rectangle of nodes that stand for blocks, to be decided from the middle. `restrict` may
@@ -120,6 +124,14 @@ impl Grid {
         restrict(shape, &mut network);
         let manner = Manner { sequence: shape.outward(), preference, pace: Pace::Patient };
         Ok(Self::of_search(shape, network.into_search(manner, context.settings().search), claim))
+    }
+
+    /// A copy of a grid that has only propagated, if that leaves ample room for the clauses of a search.
+    fn fork(&self, memory: &Memory) -> Option<Self> {
+        const AMPLE: u64 = 4;
+        let mut claim = memory.claim(AMPLE * self.fixed_bytes).ok()?;
+        claim.resize(self.fixed_bytes).ok()?;
+        Some(Self::of_search(self.shape, self.search.fork(), (claim, self.fixed_bytes)))
     }
 
     #[must_use]
@@ -161,15 +173,30 @@ impl Grid {
     ) -> Result<Option<bool>, OutOfMemory> {
         assert!(self.shape.is_whole(), "what a fold learns need not hold for the region");
         self.claim.resize(self.fixed_bytes + self.search.clause_bytes() + scribe.bytes())?;
-        let (shape, origin) = (self.shape, self.origin);
-        let journal = &mut scribe.journal(|var| {
-            let (x, y, side) = shape.place_of_variable(var);
+        let (shape, origin, edges) = (self.shape, self.origin, std::mem::take(&mut self.edges));
+        let mut journal = scribe.journal(|var| {
+            let (x, y, side) = shape.place_of_variable(edges.get(var as usize).copied().unwrap_or(var));
             Edge { x: origin.0 + x, y: origin.1 + y, side, colors: colors[axis_of(side)] }
         });
         if let Some(manner) = manner {
-            self.search.begin(manner, journal);
+            self.search.begin(manner, &mut journal);
         }
-        Ok(self.spend(budget, effort, journal))
+        let verdict = self.spend(budget, effort, &mut journal);
+        drop(journal);
+        self.edges = edges;
+        Ok(verdict)
+    }
+
+    /// Searches on a grid that is held to values which are known to be part of a tiling.
+    pub fn complete(
+        &mut self,
+        context: Context<'_>,
+        budget: Ticks,
+        effort: &mut Effort,
+    ) -> Result<Option<Outcome>, OutOfMemory> {
+        let Some(is_tiled) = self.run(budget, effort)? else { return Ok(None) };
+        assert!(is_tiled, "the values that are held are part of a tiling");
+        self.tiling(context).map(|tiling| Some(Outcome::Tiled(tiling)))
     }
 
     /// The tiling that its solution gives the context's region.

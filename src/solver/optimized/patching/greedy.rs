@@ -110,7 +110,7 @@ impl Attempt<'_> {
         effort: &mut Effort,
     ) -> Result<Progress, OutOfMemory> {
         let mend = self.mend.as_mut().expect("a mend is under way");
-        let ((x, y), width) = (mend.site, context.region.width());
+        let (x, y, width) = (mend.core.x, mend.core.y, context.region.width());
         let progress =
             mend.run(context, (&self.tiling, |column, row| (row, column) < (y, x)), budget, effort)?;
         if let (Progress::Found, Some(patch)) = (progress, &mut mend.patch) {

@@ -4,6 +4,7 @@ mod chains;
 mod draft;
 mod greedy;
 mod patch;
+mod plots;
 mod repair;
 mod row;
 mod rule;
@@ -11,6 +12,7 @@ mod stir;
 
 pub use chains::Chains;
 pub use greedy::Greedy;
+pub use plots::Plots;
 pub use repair::Repair;
 pub use stir::stir;
 

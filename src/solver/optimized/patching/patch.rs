@@ -68,6 +68,15 @@ impl Patch {
     }
 
     pub fn run(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Progress, OutOfMemory> {
+        if self.grid.search.is_setting_out() {
+            // Large tables make every step dearer, as this one shows.
+            let before = effort.ticks;
+            let holds = self.grid.search.propagate_root(budget, effort);
+            self.grid.allowance += 4 * (effort.ticks - before);
+            if holds != Some(true) {
+                return Ok(if holds.is_some() { Progress::Failed } else { Progress::Pending });
+            }
+        }
         Ok(match self.grid.run(budget, effort)? {
             Some(true) => Progress::Found,
             None if !self.grid.is_spent() => Progress::Pending,
@@ -100,16 +109,20 @@ impl Patch {
     }
 }
 
-/// Ever larger windows round one cell, until one can be tiled.
+/// Ever larger windows round a core, until one can be tiled.
 pub struct Mend {
-    pub site: (u32, u32),
+    pub core: Window,
     pub radius: u32,
     pub patch: Option<Patch>,
 }
 
 impl Mend {
     pub fn new(site: (u32, u32)) -> Self {
-        Self { site, radius: 2, patch: None }
+        Self::of(Window::of_cell(site), 2)
+    }
+
+    pub fn of(core: Window, radius: u32) -> Self {
+        Self { core, radius, patch: None }
     }
 
     /// Whether it is still so small that it says nothing bad about the tiling around it.
@@ -128,11 +141,11 @@ impl Mend {
         let patch = match &mut self.patch {
             Some(patch) => patch,
             None => {
-                let window = Window::around(context.region, self.site, self.radius, true);
+                let window = self.core.grown(context.region, [self.radius; 2], true);
                 if 2 * window.positions() > context.region.positions() {
                     return Ok(Progress::Failed);
                 }
-                let attempt = u64::from(self.site.0) << 32 | u64::from(self.site.1 + self.radius);
+                let attempt = u64::from(self.core.x) << 32 | u64::from(self.core.y + self.radius);
                 self.patch.insert(Patch::new(context, surroundings, window, attempt, effort)?)
             }
         };
@@ -140,7 +153,8 @@ impl Mend {
         if progress != Progress::Failed {
             return Ok(progress);
         }
-        (self.patch, self.radius) = (None, self.radius + self.radius / 2);
+        (self.patch, self.radius) =
+            (None, self.radius + (self.radius / 2).max(self.core.width.max(self.core.height) / 6).max(1));
         Ok(Progress::Pending)
     }
 }

@@ -77,17 +77,20 @@ impl<T: Table> Search<T> {
         Some(self.place_second_watch())
     }
 
-    /// Takes back a level that played no part in the conflict, which a sparse table can be late to notice.
+    /// Moves from a level that played no part in the conflict to the latest that did. Conflicts can be noticed
+    /// late by a sparse table, and after a lift.
     #[cold]
     fn step_down(&mut self) -> Option<()> {
         self.backtrack(self.levels.len() - 1);
+        let latest = self.analysis.marked.iter().filter_map(|&var| self.latest_needed(var)).max()?;
+        self.return_to(Some(self.trail[latest as usize].level as usize).filter(|&level| level > 0)?);
         for index in 0..self.analysis.marked.len() {
             let var = self.analysis.marked[index];
             let recent = self.removed_at_top(var).and(&self.analysis.marks[var as usize].needed);
             self.analysis.open_variables += usize::from(!recent.is_empty());
             self.analysis.marks[var as usize].recent = recent;
         }
-        (!self.levels.is_empty()).then_some(())
+        Some(())
     }
 
     /// The values that a variable lost at the latest decision level.

@@ -106,6 +106,15 @@ impl<T: Table> Search<T> {
         clause
     }
 
+    /// At the root, takes up a clause of which no literal holds or fails.
+    pub(super) fn adopt(&mut self, literals: &[Literal<T::Values>], glue: u16, used: bool, number: u64) {
+        match literals {
+            [] => self.refuted = true,
+            [fact] => self.assert_fact(fact),
+            _ => drop(self.add_clause(literals, glue, used, number)),
+        }
+    }
+
     #[inline(always)]
     fn watch(
         &mut self,
@@ -229,7 +238,7 @@ impl<T: Table> Search<T> {
             }
             open.clear();
             open.extend(literals.iter().filter(|literal| !literal.fails_in(&self.domains)).cloned());
-            self.add_clause(&open, record.glue, false, record.number);
+            self.adopt(&open, record.glue, false, record.number);
         }
     }
 }

@@ -36,7 +36,14 @@ impl<T: Table> Search<T> {
         self.effort.decisions += 1;
         self.effort.ticks += TICKS_PER_DECISION;
         let trail_len = self.trail.len().try_into().expect("the trail fits the memory that was claimed");
-        self.levels.push(Level { var, value, trail_len, cursor: self.cursor, open: self.open as u32 });
+        self.levels.push(Level {
+            var,
+            value,
+            trail_len,
+            cursor: self.cursor,
+            open: self.open as u32,
+            is_mixed: false,
+        });
     }
 
     /// An open variable, and the node for whose sake it is decided.

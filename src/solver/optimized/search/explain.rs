@@ -23,7 +23,7 @@ impl<T: Table> Search<T> {
         causes.clear();
         self.effort.ticks += TICKS_PER_EXPLANATION;
         match reason {
-            Reason::Decision => unreachable!("a decision has no causes"),
+            Reason::Decision | Reason::Fact => unreachable!("decisions and facts have no causes"),
             Reason::Clause(clause) => {
                 let literals = self.clauses.literals(clause);
                 self.effort.ticks += 4 * literals.len() as Ticks;

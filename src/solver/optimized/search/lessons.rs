@@ -1,7 +1,6 @@
 //! Learned clauses as others see them: a proof, an observer, or another search of the same network.
 
 use super::network::Var;
-use super::propagate::Reason;
 use super::table::Table;
 use super::values::{Value, Values};
 use super::{Literal, Search};
@@ -103,11 +102,7 @@ impl<T: Table> Search<T> {
             }
             // With the worst glue, the journal does not pass it on again.
             let number = self.publish(&clause, u16::MAX, journal);
-            match &clause[..] {
-                [] => self.refuted = true,
-                [literal] => self.narrow(literal.var, &literal.values, Reason::Decision),
-                _ => drop(self.add_clause(&clause, lesson.glue, true, number)),
-            }
+            self.adopt(&clause, lesson.glue, true, number);
         }
     }
 }

@@ -8,6 +8,7 @@ mod dense;
 mod enumerate;
 mod explain;
 mod lessons;
+mod lift;
 mod listed;
 mod manner;
 mod network;
@@ -27,6 +28,7 @@ use analyze::Analysis;
 use clauses::Clauses;
 use enumerate::Branch;
 pub use lessons::{Journal, Lesson};
+use lift::Lifting;
 pub use manner::{Manner, Pace, Preference, Sequence};
 pub use network::{NO_NODE, NO_TABLE, Network, NodeId, Var};
 use order::Order;
@@ -49,6 +51,8 @@ pub struct SearchSettings {
     pub first_restart: u64,
     /// The conflicts before clauses are shortened. That pays in a refutation, but not in a short search.
     pub first_shrink: u64,
+    /// A level that is further back than so many is lifted to the top, rather than gone back to.
+    pub longest_backjump: usize,
     /// The conflicts between later restarts. At least 1.
     pub restart_interval: u64,
     /// The same at a rapid pace, from the start.
@@ -84,8 +88,11 @@ impl<V: Values> Literal<V> {
     }
 }
 
+const FAN: NodeId = 1 << 31;
+
 #[derive(Clone, Debug)]
 struct Variable<V> {
+    /// If it has more than two, the second is [`FAN`] plus their place in the network's list.
     nodes: [NodeId; 2],
     last_event: u32,
     watched: u32,
@@ -106,6 +113,28 @@ impl<V> Variable<V> {
         self.nodes[1] != NO_NODE
     }
 
+    /// The nodes of a shared variable.
+    #[inline(always)]
+    fn nodes<'a>(&'a self, network: &'a Network) -> &'a [NodeId] {
+        self.nodes[1].checked_sub(FAN).map_or(&self.nodes, |fan| &network.fans[fan as usize])
+    }
+
+    /// Returns whether that makes it shared.
+    #[inline(always)]
+    fn add_node(&mut self, node: NodeId, fans: &mut Vec<Vec<NodeId>>) -> bool {
+        debug_assert!(!self.nodes.contains(&node), "a node's variables are distinct");
+        let was_shared = self.is_shared();
+        match self.nodes {
+            [first, NO_NODE] => self.nodes[usize::from(first != NO_NODE)] = node,
+            [_, fan] if fan >= FAN => fans[(fan - FAN) as usize].push(node),
+            [first, second] => {
+                self.nodes[1] = FAN + fans.len() as NodeId;
+                fans.push(vec![first, second, node]);
+            }
+        }
+        self.is_shared() != was_shared
+    }
+
     #[inline(always)]
     fn node_other_than(&self, node: NodeId) -> NodeId {
         self.nodes[usize::from(self.nodes[0] == node)]
@@ -120,10 +149,13 @@ struct Level {
     trail_len: u32,
     cursor: u32,
     open: u32,
+    /// Whether the levels below may lack consequences that it has.
+    is_mixed: bool,
 }
 
 /// What it takes to set up a variable, with its share of the nodes.
 const TICKS_PER_VARIABLE: Ticks = 20;
+const TICKS_PER_COPIED_VARIABLE: Ticks = 12;
 
 #[derive(Debug)]
 struct Search<T: Table> {
@@ -137,6 +169,11 @@ struct Search<T: Table> {
     levels: Vec<Level>,
     /// The nodes that have yet to be revised for the first time.
     unrevised: Range<NodeId>,
+    /// Nodes to revise again, since a mixed level has been taken back.
+    stale: Vec<NodeId>,
+    /// Whether no level has been mixed yet.
+    is_in_order: bool,
+    lifting: Lifting<T::Values>,
     /// The events before the first have reached their clauses, and their nodes if they left one value.
     /// Those before the second have reached all their nodes.
     noticed: usize,
@@ -163,6 +200,8 @@ struct Search<T: Table> {
     open_at_first: usize,
     open: usize,
     least_open: usize,
+    /// The most levels at any conflict.
+    deepest: usize,
     effort: Effort,
     /// The part of the effort that a caller has been told of.
     reported: Effort,
@@ -171,7 +210,7 @@ struct Search<T: Table> {
 impl<T: Table> Search<T> {
     fn new(tables: Arc<[T]>, mut network: Network, manner: Manner, settings: SearchSettings) -> Self {
         let sizes = std::mem::take(&mut network.sizes);
-        let (mut domains, mut vars, mut trail, mut levels) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut domains, mut vars) = (Vec::new(), Vec::new());
         buffer::reserve(&mut domains, sizes.len());
         domains.extend(sizes.iter().map(|&size| T::Values::below(size)));
         let mut refuted = false;
@@ -196,13 +235,37 @@ impl<T: Table> Search<T> {
         let mut open = 0;
         for (id, node) in (0..).zip(&network.nodes).filter(|(_, node)| node.table != NO_TABLE) {
             for var in node.scope.into_iter().filter(|&var| !domains[var as usize].is_single()) {
-                let nodes = &mut vars[var as usize].nodes;
-                debug_assert!(nodes[0] != id && nodes[1] == NO_NODE, "a variable joins two nodes at most");
-                let place = usize::from(nodes[0] != NO_NODE);
-                nodes[place] = id;
-                open += place;
+                open += usize::from(vars[var as usize].add_node(id, &mut network.fans));
             }
         }
+        let effort = Effort { ticks: 1000 + TICKS_PER_VARIABLE * sizes.len() as Ticks, ..Effort::default() };
+        Self { refuted, effort, ..Self::of_parts(tables, network, (domains, vars, open), manner, settings) }
+    }
+
+    /// A copy of a search that has propagated its root, and done no more.
+    fn fork(&self) -> Self {
+        assert!(self.effort.decisions == 0 && self.trail.is_empty() && self.unrevised.is_empty());
+        let state = (buffer::copy_of(&self.domains), buffer::copy_of(&self.vars), self.open);
+        let (tables, network) = (Arc::clone(&self.tables), self.network.fork());
+        Self {
+            unrevised: 0..0,
+            clock_offset: self.clock_offset,
+            effort: Effort {
+                ticks: TICKS_PER_COPIED_VARIABLE * self.vars.len() as Ticks,
+                ..Effort::default()
+            },
+            ..Self::of_parts(tables, network, state, self.manner.clone(), self.settings)
+        }
+    }
+
+    fn of_parts(
+        tables: Arc<[T]>,
+        network: Network,
+        (domains, vars, open): (Vec<T::Values>, Vec<Variable<T::Values>>, usize),
+        manner: Manner,
+        settings: SearchSettings,
+    ) -> Self {
+        let (mut trail, mut levels) = (Vec::new(), Vec::new());
         // A variable loses each of its values once at most, and usually several together.
         buffer::reserve(&mut trail, 4 * open);
         buffer::reserve(&mut levels, open);
@@ -216,6 +279,9 @@ impl<T: Table> Search<T> {
             vars,
             trail,
             levels,
+            stale: Vec::new(),
+            is_in_order: true,
+            lifting: Lifting::default(),
             noticed: 0,
             propagated: 0,
             clock_offset: 0,
@@ -228,13 +294,14 @@ impl<T: Table> Search<T> {
             order: Order::default(),
             path: Vec::new(),
             inbox: Vec::new(),
-            refuted,
+            refuted: false,
             reductions: 0,
             next_reduction: 0,
             open_at_first: open,
             open,
             least_open: open,
-            effort: Effort { ticks: 1000 + TICKS_PER_VARIABLE * sizes.len() as Ticks, ..Effort::default() },
+            deepest: 0,
+            effort: Effort::default(),
             reported: Effort::default(),
         }
     }
@@ -261,21 +328,23 @@ impl<T: Table> Search<T> {
 
     fn learn(&mut self, conflict: Reason, journal: &mut dyn Journal) {
         self.least_open = self.least_open.min(self.open);
+        self.deepest = self.deepest.max(self.levels.len());
         self.aim();
         let Some((glue, level)) = self.analyze(conflict) else {
             self.refuted = true;
             return;
         };
         self.effort.conflicts += 1;
-        self.backtrack(level);
+        self.backtrack(self.levels.len() - 1);
         let clause = std::mem::take(&mut self.analysis.clause);
         let number = self.publish(&clause, glue, journal);
-        // A clause of one literal is asserted at the root, where reasons are never read.
-        let reason = match clause.len() {
-            1 => Reason::Decision,
-            _ => Reason::Clause(self.add_clause(&clause, glue, true, number)),
-        };
-        self.narrow(clause[0].var, &clause[0].values, reason);
+        if let [fact] = &clause[..] {
+            self.assert_fact(fact);
+        } else {
+            self.return_to(level);
+            let reason = Reason::Clause(self.add_clause(&clause, glue, true, number));
+            self.narrow(clause[0].var, &clause[0].values, reason);
+        }
         self.analysis.clause = clause;
         self.order.decay(if self.tempo.is_rapid {
             self.settings.rapid_activity_decay

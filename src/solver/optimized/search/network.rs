@@ -1,4 +1,4 @@
-//! The problem that the search solves: table constraints on variables, at most two per variable.
+//! The problem that the search solves: table constraints on variables, of which most are in two.
 //!
 //! A variable is an edge of a region, a chain of edges that determine each other, or the side of a
 //! block. A node is a cell or a block, and its tuples are the ways to tile it.
@@ -33,6 +33,8 @@ pub struct Network {
     pub sizes: Vec<u32>,
     /// Variables that are held to one value, or with `None` to one that they lack.
     pub fixed: Vec<(Var, Option<Value>)>,
+    /// The nodes of each variable that has more than two. The search lists them.
+    pub(super) fans: Vec<Vec<NodeId>>,
     /// Sets of tuples. The first, which nodes share, allows every tuple.
     filters: Vec<u64>,
 }
@@ -41,9 +43,23 @@ impl Network {
     /// A network with room for so many nodes, and variables with these numbers of values.
     pub fn new(tables: Tables, nodes: usize, sizes: Vec<u32>) -> Self {
         let filters = vec![u64::MAX; tables.words];
-        let mut network = Self { tables, nodes: Vec::new(), sizes, fixed: Vec::new(), filters };
+        let mut network =
+            Self { tables, nodes: Vec::new(), sizes, fixed: Vec::new(), fans: Vec::new(), filters };
         buffer::reserve(&mut network.nodes, nodes);
         network
+    }
+
+    /// A copy of what a search keeps of it.
+    pub(super) fn fork(&self) -> Self {
+        let (nodes, filters) = (buffer::copy_of(&self.nodes), buffer::copy_of(&self.filters));
+        Self {
+            tables: self.tables.clone(),
+            nodes,
+            sizes: Vec::new(),
+            fixed: Vec::new(),
+            fans: self.fans.clone(),
+            filters,
+        }
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use super::clauses::ClauseId;
 use super::network::{NodeId, Var};
 use super::table::{Support, Table};
 use super::values::{Values, bits};
-use super::{Search, domains_of};
+use super::{FAN, Search, domains_of};
 use crate::solver::optimized::technique::Ticks;
 
 pub const NO_EVENT: u32 = u32::MAX;
@@ -15,6 +15,8 @@ const TICKS_PER_EVENT: Ticks = 14;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     Decision,
+    /// It follows from the network alone, so no conflict rests on it.
+    Fact,
     Node(NodeId),
     Clause(ClauseId),
 }
@@ -48,12 +50,22 @@ impl<T: Table> Search<T> {
     pub(super) fn undo_event(&mut self) -> Event<T::Values> {
         let event = self.trail.pop().expect("an event to undo");
         let (domain, var) = (&mut self.domains[event.var as usize], &mut self.vars[event.var as usize]);
-        if domain.is_single() {
-            (var.phase, var.phase_start) = (domain.lowest(), self.start);
+        let value = domain.is_single().then(|| domain.lowest());
+        *domain = domain.or(&event.removed);
+        let mut reopens = value;
+        if !self.is_in_order {
+            // A fact may have been learned since.
+            *domain = domain.and(&var.root_domain);
+            reopens = value.filter(|_| !domain.is_single());
+            if self.levels[event.level as usize - 1].is_mixed {
+                self.stale.extend(var.nodes(&self.network));
+            }
+        }
+        if let Some(value) = reopens {
+            (var.phase, var.phase_start) = (value, self.start);
             self.open += 1;
             self.order.reopen(event.var);
         }
-        *domain = domain.or(&event.removed);
         var.last_event = event.previous;
         self.clock_offset += 1;
         event
@@ -65,8 +77,9 @@ impl<T: Table> Search<T> {
             while self.trail.len() > first_undone.trail_len as usize {
                 self.undo_event();
             }
-            self.levels.truncate(level);
-            self.cursor = first_undone.cursor;
+            self.cursor =
+                self.levels.drain(level..).fold(self.cursor, |cursor, undone| cursor.min(undone.cursor));
+            self.levels.last_mut().into_iter().for_each(|top| top.cursor = top.cursor.min(self.cursor));
             (self.noticed, self.propagated) = (self.trail.len(), self.trail.len());
             self.tempo.aimed = self.tempo.aimed.min(self.trail.len());
         }
@@ -78,6 +91,13 @@ impl<T: Table> Search<T> {
             self.revise(node)?;
             if self.effort.ticks >= limit {
                 return Ok(());
+            }
+        }
+        while let Some(node) = self.stale.pop() {
+            let events = self.trail.len();
+            self.revise(node)?;
+            if self.trail.len() > events {
+                self.mix_top_level();
             }
         }
         while self.propagated < self.trail.len() {
@@ -111,11 +131,20 @@ impl<T: Table> Search<T> {
     fn pass_on(&mut self, position: usize) -> Result<(), Reason> {
         let (event, time) = (&self.trail[position], self.clock_offset + position as u64 + 1);
         let var = &self.vars[event.var as usize];
+        if let Some(fan) = var.nodes[1].checked_sub(FAN).map(|fan| fan as usize) {
+            return self.pass_on_to_fan(fan, time);
+        }
         match event.reason {
             // The node that removed the values has nothing to learn from that.
             Reason::Node(source) => self.revise_if_older(var.node_other_than(source), time),
             _ => var.nodes.into_iter().try_for_each(|node| self.revise_if_older(node, time)),
         }
+    }
+
+    #[inline(never)]
+    fn pass_on_to_fan(&mut self, fan: usize, time: u64) -> Result<(), Reason> {
+        (0..self.network.fans[fan].len())
+            .try_for_each(|place| self.revise_if_older(self.network.fans[fan][place], time))
     }
 
     #[inline(always)]

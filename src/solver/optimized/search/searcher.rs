@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use super::lessons::{Journal, Lesson};
 use super::manner::Manner;
-use super::network::{Network, NodeId};
+use super::network::{Network, NodeId, Var};
+use super::propagate::Reason;
 use super::table::{Quad, Stored, Table};
-use super::values::Value;
+use super::values::{Value, Values};
 use super::{Search, SearchSettings};
 use crate::solver::optimized::technique::{Effort, Ticks};
 
@@ -24,11 +25,17 @@ pub trait Searcher: std::fmt::Debug + Send + Sync {
     /// Whether it has yet to propagate what the network itself says.
     fn is_setting_out(&self) -> bool;
 
+    /// A copy, once it has propagated its root and before it does more.
+    fn fork(&self) -> Box<dyn Searcher>;
+
     /// Starts from the root again in another manner.
     fn begin(&mut self, manner: Manner, journal: &mut dyn Journal);
 
     /// The largest share of the variables that has had one value at once, in this manner.
     fn progress(&self) -> f32;
+
+    /// The most decisions that it has had at a conflict.
+    fn deepest_conflict(&self) -> usize;
 
     /// The memory that its clauses may take before the next look.
     fn clause_bytes(&self) -> u64;
@@ -46,6 +53,12 @@ pub trait Searcher: std::fmt::Debug + Send + Sync {
     fn for_each_tuple(&self, node: NodeId, visit: &mut dyn FnMut(usize));
 
     fn values_of(&self, node: NodeId, tuple: usize) -> Quad<Value>;
+
+    /// The values that a variable has left, in order, if nodes share it.
+    fn values_left(&self, var: Var) -> Vec<Value>;
+
+    /// At the root, holds a variable that nodes share to one of its values.
+    fn hold(&mut self, var: Var, value: Value);
 
     /// After an answer, moves on to the solutions that have not been found yet, or returns false if
     /// there are none. With a `focus`, only those count that differ at its nodes.
@@ -93,12 +106,20 @@ impl<T: Table> Searcher for Search<T> {
         !self.unrevised.is_empty() || (self.effort.decisions == 0 && self.propagated < self.trail.len())
     }
 
+    fn fork(&self) -> Box<dyn Searcher> {
+        Box::new(self.fork())
+    }
+
     fn begin(&mut self, manner: Manner, journal: &mut dyn Journal) {
         self.begin(manner, journal);
     }
 
     fn progress(&self) -> f32 {
         1.0 - self.least_open.min(self.open) as f32 / self.open_at_first.max(1) as f32
+    }
+
+    fn deepest_conflict(&self) -> usize {
+        self.deepest
     }
 
     fn clause_bytes(&self) -> u64 {
@@ -141,6 +162,15 @@ impl<T: Table> Searcher for Search<T> {
 
     fn values_of(&self, node: NodeId, tuple: usize) -> Quad<Value> {
         self.tables[self.network.nodes[node as usize].table as usize].tuple(tuple)
+    }
+
+    fn values_left(&self, var: Var) -> Vec<Value> {
+        self.domains[var as usize].members().take_while(|_| self.vars[var as usize].is_shared()).collect()
+    }
+
+    fn hold(&mut self, var: Var, value: Value) {
+        assert!(self.levels.is_empty() && self.domains[var as usize].contains(value));
+        self.narrow(var, &Values::of(value), Reason::Fact);
     }
 
     fn take_next_path(&mut self, focus: Option<&[NodeId]>) -> bool {

@@ -108,7 +108,7 @@ impl<T: Table> Search<T> {
     }
 
     #[inline(always)]
-    fn latest_needed(&self, var: Var) -> Option<u32> {
+    pub(super) fn latest_needed(&self, var: Var) -> Option<u32> {
         let needed = &self.analysis.marks[var as usize].needed;
         (!needed.is_empty()).then(|| self.removal_of(var, needed))
     }

@@ -1,0 +1,212 @@
+//! Plain backtracking in 512 parts at once, one to each bit of a word. Answers SAT or UNSAT.
+//!
+//! Where a few choices determine all the rest, as the inputs of a circuit do, learning saves little, and
+//! what counts is how fast a choice can be followed through. Here one revision of a cell serves every lane.
+//! The first way down of each scan shows how large its whole search would be (after Knuth), and the smallest goes on.
+
+mod board;
+mod descent;
+mod mask;
+
+use std::sync::atomic::Ordering;
+
+use board::{Board, Checkpoint, TICKS_PER_READ_CELL};
+use descent::{Descent, Writer};
+use mask::{LANE_BITS, LANES};
+
+use super::context::Context;
+use super::grid::{Grid, Rooting, SCANS, Shape};
+use super::technique::{Effort, Outcome, Technique, Ticks};
+use crate::solver::{Claim, OutOfMemory, Proof};
+
+/// A way down that is longer than this shows that the choices are not few.
+pub const MOST_DEPTH: usize = 64;
+
+/// About the least that the probes take.
+const TICKS_OF_PROBES: Ticks = 150_000;
+
+pub struct Lanes<'a> {
+    context: Context<'a>,
+    /// It only propagates, and at last takes the solution.
+    whole: Option<Grid>,
+    board: Board,
+    claim: Option<Claim>,
+    stage: Stage,
+    /// The scans that have been probed, and the best of them.
+    probes: u64,
+    best: Option<Outlook>,
+    proof: Option<Proof>,
+}
+
+enum Stage {
+    Reading,
+    /// With a probe while it is on its first way down.
+    Searching(Descent, Option<Probe>),
+    Filling,
+}
+
+struct Probe {
+    root: Checkpoint,
+    outlook: Outlook,
+    spent: Ticks,
+}
+
+/// What the search of a scan is likely to take.
+#[derive(Clone, Copy, Debug, Default)]
+struct Outlook {
+    scan: u64,
+    work: f64,
+    /// The same, with each step counted by the share of the lanes that it serves.
+    useful_work: f64,
+}
+
+impl Probe {
+    /// Counts a step at some depth, as often as the whole search would take one there.
+    fn count(&mut self, ticks: Ticks, depth: usize, lanes: u32) {
+        let work = ticks as f64 * 2_f64.powi(depth.saturating_sub(LANE_BITS) as i32);
+        self.spent += ticks;
+        self.outlook.work += work;
+        self.outlook.useful_work += work * f64::from(lanes) / LANES as f64;
+    }
+}
+
+impl<'a> Lanes<'a> {
+    pub fn new(context: Context<'a>) -> Self {
+        let (board, proof) = (Board::new(), context.new_proof());
+        Self { context, whole: None, board, claim: None, stage: Stage::Reading, probes: 0, best: None, proof }
+    }
+
+    /// Probes the next scan, or after the last searches the best.
+    fn begin(&mut self, shape: Shape) -> Option<Outcome> {
+        self.stage = if self.probes < SCANS {
+            let outlook = Outlook { scan: self.probes, ..Outlook::default() };
+            let probe = Probe { root: self.board.checkpoint(), outlook, spent: 0 };
+            Stage::Searching(Descent::new(shape.scan(self.probes)), Some(probe))
+        } else if let Some(best) = self.best {
+            Stage::Searching(Descent::new(shape.scan(best.scan)), None)
+        } else {
+            return Some(Outcome::Exhausted);
+        };
+        None
+    }
+
+    /// Ends a probe that has reached the bottom, or cannot be the best. Returns whether its descent goes on.
+    fn judge_probe(&mut self) -> bool {
+        let Stage::Searching(descent, slot @ Some(_)) = &mut self.stage else { return true };
+        let is_beaten = |probe: &Probe| {
+            descent.depth() > MOST_DEPTH || self.best.is_some_and(|best| best.work <= probe.outlook.work)
+        };
+        let Some(probe) = slot.take_if(|probe| is_beaten(probe) || self.board.alive.is_empty()) else {
+            return true;
+        };
+        self.probes += 1;
+        if !is_beaten(&probe) {
+            self.best = Some(probe.outlook);
+            // To finish may take less than to look for a better scan.
+            if probe.outlook.work <= ((1 + SCANS - self.probes) * probe.spent) as f64 {
+                return true;
+            }
+        }
+        self.board.restore(probe.root);
+        false
+    }
+
+    /// Takes one step, and returns the outcome if that is the last.
+    fn step(
+        &mut self,
+        whole: &mut Grid,
+        end: Ticks,
+        effort: &mut Effort,
+    ) -> Result<Option<Outcome>, OutOfMemory> {
+        let (lanes, before) = (self.board.alive.len(), effort.ticks);
+        match &mut self.stage {
+            Stage::Filling => return whole.complete(self.context, end - before, effort),
+            Stage::Reading if u64::from(self.board.cells()) < whole.shape.places() => {
+                self.board.read_cell(whole, effort)
+            }
+            Stage::Reading if !self.board.propagate(end, effort) => {}
+            Stage::Reading if self.board.alive.is_empty() => return Ok(Some(self.refuted())),
+            Stage::Reading => return Ok(self.begin(whole.shape)),
+            Stage::Searching(descent, probe) => {
+                let is_propagated = self.board.propagate(end, effort);
+                probe.iter_mut().for_each(|probe| probe.count(effort.ticks - before, descent.depth(), lanes));
+                if !self.judge_probe() {
+                    return Ok(self.begin(whole.shape));
+                } else if is_propagated {
+                    return Ok(self.move_on(whole, effort));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// Goes down or back from a fixpoint.
+    fn move_on(&mut self, whole: &mut Grid, effort: &mut Effort) -> Option<Outcome> {
+        let (Stage::Searching(descent, _), board) = (&mut self.stage, &mut self.board) else { return None };
+        if board.alive.is_empty() {
+            let colors = self.context.prepared.palette().colors();
+            let writer = self.proof.as_mut().map(|proof| Writer { proof, shape: whole.shape, colors });
+            return (!descent.turn_back(board, writer, effort)).then(|| self.refuted());
+        }
+        if let Err(lane) = descent.go_down(board, effort) {
+            board.solution(lane).for_each(|(var, value)| whole.search.hold(var, value));
+            self.stage = Stage::Filling;
+        }
+        None
+    }
+
+    fn refuted(&mut self) -> Outcome {
+        Outcome::Refuted(self.proof.take().map(Proof::end))
+    }
+
+    fn make_room(&mut self) -> Result<(), OutOfMemory> {
+        let proof_bytes = self.proof.as_ref().map_or(0, |proof| 3 * proof.as_bytes().len() as u64);
+        self.claim = None;
+        self.claim = Some(self.context.memory().claim(self.board.bytes() + proof_bytes)?);
+        // It must leave room for the starts and the search.
+        Grid::check_room(self.context, 2)
+    }
+}
+
+impl Technique for Lanes<'_> {
+    fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
+        let (context, end) = (self.context, effort.ticks + budget);
+        let mut whole = match context.shared.root.unless(self.whole.take(), context, budget, effort)? {
+            Rooting::Pending => return Ok(Outcome::PAUSED),
+            Rooting::Refuted => return Ok(self.refuted()),
+            Rooting::Ready(whole) => whole,
+        };
+        self.make_room()?;
+        while effort.ticks < end {
+            if let Some(outcome) = self.step(&mut whole, end, effort)? {
+                return Ok(outcome);
+            }
+        }
+        self.whole = Some(whole);
+        Ok(Outcome::PAUSED)
+    }
+
+    /// To begin is in vain until there is time to read the cells, and seldom of use without a sign.
+    fn next_step(&self) -> Ticks {
+        const WITHOUT_SIGN: Ticks = 1000;
+        let has_sign = self.context.shared.has_few_choices.load(Ordering::Relaxed);
+        let reading = TICKS_OF_PROBES + TICKS_PER_READ_CELL * self.context.region.positions();
+        if self.whole.is_some() { 0 } else { reading * if has_sign { 1 } else { WITHOUT_SIGN } }
+    }
+
+    /// It pays by how many of the lanes stay alive to the end.
+    fn promise(&self) -> f32 {
+        let shared = |best: Outlook| (best.useful_work / best.work.max(1.0)) as f32;
+        match (&self.stage, self.best) {
+            (Stage::Filling, _) => 1024.0,
+            (_, Some(best)) => {
+                (tune("LA", 32.0) * shared(best).powi(2)).clamp(tune("LF", 0.03), tune("LC", 8.0))
+            }
+            (_, None) => 1.0 / (1 + self.probes) as f32,
+        }
+    }
+}
+
+pub fn tune(name: &str, default: f32) -> f32 {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+}
