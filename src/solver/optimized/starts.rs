@@ -10,7 +10,7 @@ use super::context::Context;
 use super::grid::{Grid, Rooting, SCANS, Shape};
 use super::random::mix;
 use super::scribe::Scribe;
-use super::search::{Manner, Pace, Sequence};
+use super::search::{Manner, Pace, Preference, Sequence};
 use super::technique::{Effort, Outcome, Technique, Ticks};
 use crate::solver::OutOfMemory;
 
@@ -30,7 +30,25 @@ impl<'a> Starts<'a> {
         Self { context, contest, grid: None, outward: None, scribe: Scribe::new(context), current: None }
     }
 
+    /// The first or the last tile throughout is often the greedy choice, which no shuffled order is. So every
+    /// other start has one of those with a scan of its own, until all pairs have had a go.
     fn manner(&mut self, start: u64) -> Manner {
+        let extremes = if self.context.options.seed.is_none() { 2 * SCANS - 1 } else { 0 };
+        if start.is_multiple_of(2) || start / 2 >= extremes {
+            return self.shuffled_manner(start - extremes.min(start / 2));
+        }
+        // Each scan is unlike the one before. The first start of all has pair 0.
+        let pair = 1 + start / 2;
+        let preference =
+            if (pair + pair / SCANS).is_multiple_of(2) { Preference::First } else { Preference::Last };
+        Manner {
+            sequence: Shape::whole(self.context.region).scan(5 * pair % SCANS),
+            preference,
+            pace: Pace::Patient,
+        }
+    }
+
+    fn shuffled_manner(&mut self, start: u64) -> Manner {
         let (shape, luck) = (Shape::whole(self.context.region), mix(start, 1));
         // The first starts try each corner with short lines.
         let scan = if start < 2 * SCANS || luck.is_multiple_of(2) {

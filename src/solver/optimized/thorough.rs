@@ -112,7 +112,7 @@ impl Technique for Thorough<'_> {
     fn promise(&self) -> f32 {
         let is_confined = |grid: &Grid| grid.search.progress() < CONFINED;
         if self.is_first() && !self.context.region.is_free() && self.grid.as_ref().is_none_or(is_confined) {
-            4.0
+            3.0
         } else {
             1.0
         }

@@ -14,7 +14,7 @@ use crate::solver::optimized::technique::{Effort, Ticks};
 const TICKS_PER_REVISION: Ticks = 45;
 const TICKS_PER_TUPLE: Ticks = 3;
 const TICKS_PER_READ_TUPLE: Ticks = 50;
-pub const TICKS_PER_READ_CELL: Ticks = 400;
+const TICKS_PER_READ_CELL: Ticks = 400;
 
 pub type EdgeId = u32;
 /// Stands for every side that has nothing to decide. It has one value, which is never removed.
@@ -98,13 +98,17 @@ impl Board {
         2 * (masks + size_of_val(&*self.tuples) + size_of_val(&*self.holders) + 200 * self.cells.len()) as u64
     }
 
+    pub fn reading_cost(tuples: usize) -> Ticks {
+        TICKS_PER_READ_CELL + TICKS_PER_READ_TUPLE * tuples as Ticks
+    }
+
     /// Adds the next cell of a grid that has only propagated.
     pub fn read_cell(&mut self, grid: &Grid, effort: &mut Effort) {
         let (node, start) = (self.cells(), self.tuples.len());
         let scope = grid.shape.scope(node % grid.shape.x.size(), node / grid.shape.x.size());
         let mut live = Vec::new();
         grid.search.for_each_tuple(node, &mut |tuple| live.push(grid.search.values_of(node, tuple)));
-        effort.ticks += TICKS_PER_READ_CELL + TICKS_PER_READ_TUPLE * live.len() as Ticks;
+        effort.ticks += Self::reading_cost(live.len());
         let edges = scope.map(|var| self.join_edge(grid, var, node));
         let slot_of = |edge: EdgeId, value: Value| {
             let slots = self.edges[edge as usize].slots.clone();

@@ -10,7 +10,7 @@ mod mask;
 
 use std::sync::atomic::Ordering;
 
-use board::{Board, Checkpoint, TICKS_PER_READ_CELL};
+use board::{Board, Checkpoint};
 use descent::{Descent, Writer};
 use mask::{LANE_BITS, LANES};
 
@@ -36,6 +36,7 @@ pub struct Lanes<'a> {
     probes: u64,
     best: Option<Outlook>,
     proof: Option<Proof>,
+    spent: Ticks,
 }
 
 enum Stage {
@@ -73,7 +74,17 @@ impl Probe {
 impl<'a> Lanes<'a> {
     pub fn new(context: Context<'a>) -> Self {
         let (board, proof) = (Board::new(), context.new_proof());
-        Self { context, whole: None, board, claim: None, stage: Stage::Reading, probes: 0, best: None, proof }
+        Self {
+            context,
+            whole: None,
+            board,
+            claim: None,
+            stage: Stage::Reading,
+            probes: 0,
+            best: None,
+            proof,
+            spent: 0,
+        }
     }
 
     /// Probes the next scan, or after the last searches the best.
@@ -182,7 +193,7 @@ impl Technique for Lanes<'_> {
                 return Ok(outcome);
             }
         }
-        self.whole = Some(whole);
+        (self.whole, self.spent) = (Some(whole), self.spent + budget);
         Ok(Outcome::PAUSED)
     }
 
@@ -190,23 +201,21 @@ impl Technique for Lanes<'_> {
     fn next_step(&self) -> Ticks {
         const WITHOUT_SIGN: Ticks = 1000;
         let has_sign = self.context.shared.has_few_choices.load(Ordering::Relaxed);
-        let reading = TICKS_OF_PROBES + TICKS_PER_READ_CELL * self.context.region.positions();
+        let reading = TICKS_OF_PROBES
+            + Board::reading_cost(self.context.tiles().len() / 2) * self.context.region.positions();
         if self.whole.is_some() { 0 } else { reading * if has_sign { 1 } else { WITHOUT_SIGN } }
     }
 
-    /// It pays by how many of the lanes stay alive to the end.
+    /// It pays by how many of the lanes stay alive to the end. Where the end is far off, it can only be lucky.
     fn promise(&self) -> f32 {
-        let shared = |best: Outlook| (best.useful_work / best.work.max(1.0)) as f32;
-        match (&self.stage, self.best) {
-            (Stage::Filling, _) => 1024.0,
-            (_, Some(best)) => {
-                (tune("LA", 32.0) * shared(best).powi(2)).clamp(tune("LF", 0.03), tune("LC", 8.0))
-            }
-            (_, None) => 1.0 / (1 + self.probes) as f32,
-        }
+        const PROBING_STAMINA: f32 = 4e6;
+        const LUCK_STAMINA: f32 = 1e8;
+        let spent = self.spent as f32;
+        let Some(Outlook { work, useful_work, .. }) = self.best else {
+            return 1.0 / (1.0 + self.probes as f32 + spent / PROBING_STAMINA);
+        };
+        let gain = (4.0 * useful_work / work.max(1.0)).powi(3).min(8.0) as f32;
+        let hope = (1.0 / (1.0 + spent / LUCK_STAMINA)).max(16.0 * spent / work as f32).min(1.0);
+        if matches!(self.stage, Stage::Filling) { 1024.0 } else { (gain * hope).max(0.02) }
     }
-}
-
-pub fn tune(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
 }

@@ -7,7 +7,6 @@
 use super::patch::{Mend, Progress};
 use crate::solver::optimized::conditions::{Conditions, Window};
 use crate::solver::optimized::context::Context;
-use crate::solver::optimized::lanes::tune;
 use crate::solver::optimized::technique::{Effort, Outcome, Technique, Ticks};
 use crate::solver::optimized::windows::Inquest;
 use crate::solver::{Claim, OutOfMemory};
@@ -127,6 +126,6 @@ impl Technique for Plots<'_> {
     fn promise(&self) -> f32 {
         let plots =
             self.done() as f32 * self.context.region.positions() as f32 / self.plot.positions() as f32;
-        (1.0 + plots / tune("PK", 4.0)).min(tune("PC", 32.0))
+        (1.0 + plots / 4.0).min(32.0)
     }
 }

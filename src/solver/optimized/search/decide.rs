@@ -82,6 +82,7 @@ impl<T: Table> Search<T> {
         let mut looked_at = 0;
         let best = match &self.manner.preference {
             Preference::First => return self.tuple_from(node, 0),
+            Preference::Last => self.least_tuple(node, &mut looked_at, |tuple| !(tuple as u64)),
             &Preference::Shuffled(seed) => {
                 self.least_tuple(node, &mut looked_at, |tuple| mix(seed, tuple as u64))
             }

@@ -74,6 +74,7 @@ impl Sequence {
 #[derive(Clone, Debug)]
 pub enum Preference {
     First,
+    Last,
     /// The first in an order of the tuples that depends on the seed, and is the same at every node.
     Shuffled(u64),
     /// One drawn anew for each decision, by the tuples' weights if there are any.
