@@ -193,3 +193,41 @@ def thermometers(puzzle: Puzzle) -> None:
         puzzle.pins[last] = [tile for tile in puzzle.pins[last] if tiles[tile][2] in [(0, 0), (0, 1)]]
     puzzle.borders = {"north": [(total, 0) for total in columns], "west": list(rows)}
     puzzle.close(0, "east")
+
+
+@family
+def checksums(puzzle: Puzzle) -> None:
+    """A picture whose rows and columns, as binary numbers, have given remainders modulo the odd parameter."""
+    columns, rows = lines_of(puzzle, puzzle.picture(0.5))
+
+    def start(line: Bits) -> int:
+        value = int("".join(map(str, line)), 2)
+        return -value * pow(2, -len(line), puzzle.parameter) % puzzle.parameter
+
+    def step(remainder: Hashable, bit: int) -> int:
+        assert isinstance(remainder, int)
+        return (2 * remainder + bit) % puzzle.parameter
+
+    read_lines(puzzle, [start(line) for line in columns], [start(line) for line in rows], 0, step)
+
+
+@family
+def runs(puzzle: Puzzle) -> None:
+    """A picture with given numbers of runs in its rows and columns. The parameter is its density."""
+    columns, rows = lines_of(puzzle, puzzle.picture(puzzle.parameter / 100))
+
+    def start(line: Bits) -> Hashable:
+        count = sum(bit for bit, _ in groupby(line))
+        return (count, 0) if count else "done"
+
+    def step(state: Hashable, bit: int) -> Hashable | None:
+        if not isinstance(state, tuple):
+            return None if bit else state
+        left, last = state
+        left -= bit > last
+        return None if left < 0 else "done" if (left, bit) == (0, 0) else (left, bit)
+
+    # A last line of zeros ends every run.
+    puzzle.width, puzzle.height = puzzle.width + 1, puzzle.height + 1
+    starts = ([*map(start, lines), "done"] for lines in (columns, rows))
+    read_lines(puzzle, next(starts), next(starts), "done", step)

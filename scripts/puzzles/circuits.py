@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import permutations, product
 
-from puzzle import Cell, Puzzle, family
+from puzzle import Bits, Cell, Puzzle, family
 
 
 def read_rows(
@@ -160,3 +160,49 @@ def alignment(puzzle: Puzzle) -> None:
             and (x + 1 < puzzle.width or east[1] == rows[y])
         )
         puzzle.pin((x, y), fitting)
+
+
+@family
+def metallic(puzzle: Puzzle) -> None:
+    """Every instance of Labbé's aperiodic chip (arXiv:2403.03197). The parameter n gives n² + 8n + 13 tiles."""
+    n = puzzle.parameter
+    labels = [(a, b, c) for a, b, c in product((0, 1), (0, 1), range(n + 2)) if a <= b <= c]
+
+    def output(own: Bits, other: Bits) -> Bits:
+        return own[0], 1 if own[0] else other[2] - n, own[2] + 1 if other[0] else other[1] + own[0]
+
+    pairs = (
+        (output(south, west), output(west, south), south, west) for south, west in product(labels, labels)
+    )
+    puzzle.add(tile for tile in pairs if tile[0] in labels and tile[1] in labels)
+
+
+@family
+def inequalities(puzzle: Puzzle) -> None:
+    """Choose columns so that each row has two or three, of as many as the parameter that could serve it."""
+    members = [puzzle.random.sample(range(puzzle.width), puzzle.parameter) for _ in range(puzzle.height)]
+    for x, y in puzzle.cells():
+        counts = (
+            (bit, before, before + bit * (x in members[y])) for bit, before in product((0, 1), range(4))
+        )
+        least = 2 if x + 1 == puzzle.width else 0
+        puzzle.pin(
+            (x, y), ((bit, after, bit, before) for bit, before, after in counts if least <= after <= 3)
+        )
+    puzzle.close(0, "west")
+
+
+@family
+def scrambler(puzzle: Puzzle) -> None:
+    """The input of a lattice of random gates on digits below the parameter, from half of its output."""
+    digits = range(puzzle.parameter)
+    pairs = list(product(digits, digits))
+    gates = [{pair: puzzle.random.choice(pairs) for pair in pairs} for _ in range(8)]
+    columns = [puzzle.random.choice(digits) for _ in range(puzzle.width)]
+    rows = [puzzle.random.choice(digits) for _ in range(puzzle.height)]
+    puzzle.borders["west"] = list(rows)
+    for x, y in puzzle.cells():
+        gate = puzzle.random.choice(gates)
+        puzzle.pin((x, y), ((north, east, south, west) for (north, west), (south, east) in gate.items()))
+        columns[x], rows[y] = gate[columns[x], rows[y]]
+    puzzle.borders["south"] = list(columns)

@@ -147,3 +147,40 @@ def kings(puzzle: Puzzle) -> None:
         if x % 3 == y % 3 == 0 and puzzle.chance():
             given = puzzle.random.randrange(5)
             puzzle.pin((x, y), (corner_tile(*corners) for corners in proper if corners[0] == given))
+
+
+@family
+def slant(puzzle: Puzzle) -> None:
+    """A diagonal in each square. The parameter is the share of the points that show how many meet there."""
+    picture = puzzle.picture(0.5)
+
+    def meeting(corners: Bits) -> int:
+        return corners[0] + 1 - corners[1] + 1 - corners[2] + corners[3]
+
+    puzzle.add(corner_tile(*corners) for corners in quads(2))
+    for x, y in filter(lambda _: puzzle.chance(), puzzle.cells()):
+        shown = meeting(tuple(picture.get((x + dx, y + dy), 0) for dy, dx in product((0, 1), repeat=2)))
+        puzzle.pin((x, y), (corner_tile(*corners) for corners in quads(2) if meeting(corners) == shown))
+
+
+@family
+def majority(puzzle: Puzzle) -> None:
+    """A picture from the majority of each cell and its four neighbours. The parameter is the share that is known."""
+    picture = puzzle.picture(0.5)
+    known = {cell: picture[cell] + around(picture, cell) > 2 for cell in puzzle.cells() if puzzle.chance()}
+    pin_crosses(puzzle, lambda cell, own, near: known.get(cell) in (None, own + near > 2))
+
+
+@family
+def futoshiki(puzzle: Puzzle) -> None:
+    """Numbers below four, unlike their neighbours. The parameter is the share of the pairs whose order is given."""
+    numbers: dict[Cell, int] = {}
+    for x, y in product(range(puzzle.width + 1), range(puzzle.height + 1)):
+        taken = numbers.get((x - 1, y)), numbers.get((x, y - 1))
+        numbers[x, y] = puzzle.random.choice([number for number in range(4) if number not in taken])
+    proper = [(a, b, c, d) for a, b, c, d in quads(4) if a != b != d != c != a]
+    for x, y in puzzle.cells():
+        pairs = [(1, numbers[x + 1, y]), (2, numbers[x, y + 1])]
+        given = [(corner, numbers[x, y] < other) for corner, other in pairs if puzzle.chance()]
+        fitting = (tile for tile in proper if all((tile[0] < tile[corner]) == less for corner, less in given))
+        puzzle.pin((x, y), (corner_tile(*corners) for corners in fitting))

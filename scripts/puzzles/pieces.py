@@ -1,6 +1,6 @@
 """Puzzles of pieces, pipes and beams."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from itertools import product
 
 from puzzle import Cell, Puzzle, Tile, corner_tile, family, quads
@@ -207,3 +207,28 @@ def tatami(puzzle: Puzzle) -> None:
     for cell in puzzle.cells():
         if puzzle.random.random() * 1000 < puzzle.parameter:
             puzzle.pin(cell, (corner_tile(*corners) for corners in points if corners[0] == "single"))
+
+
+@family
+def orientation(puzzle: Puzzle) -> None:
+    """An arrow on each edge. The parameter is the share of the cells that show how many point out of them."""
+    east, south = puzzle.picture(0.5), puzzle.picture(0.5)
+
+    def leaving(ends: Sequence[int]) -> int:
+        return 1 - ends[0] + ends[1] + ends[2] + 1 - ends[3]
+
+    puzzle.add(quads(2))
+    for x, y in filter(lambda _: puzzle.chance(), puzzle.cells()):
+        shown = leaving([south.get((x, y - 1), 0), east[x, y], south[x, y], east.get((x - 1, y), 0)])
+        puzzle.pin((x, y), (ends for ends in quads(2) if leaving(ends) == shown))
+
+
+@family
+def tracks(puzzle: Puzzle) -> None:
+    """Lines in three colours that may cross and bend. The parameter is the share of the cells with a given piece."""
+    pieces = [ends for ends in quads(4) if all(ends.count(color) in (0, 2) for color in (1, 2, 3))]
+    puzzle.add(pieces)
+    for x, y in puzzle.cells():
+        if x % 2 == y % 2 == 1 and max(x - puzzle.width, y - puzzle.height) < -2 and puzzle.chance():
+            puzzle.pin((x, y), [puzzle.random.choice(pieces)])
+    puzzle.close(0)

@@ -42,6 +42,13 @@ impl Memory {
         claim.resize(bytes).map(|()| claim)
     }
 
+    /// Whether `bytes` could be claimed now.
+    pub(crate) fn check(&self, bytes: u64) -> Result<(), OutOfMemory> {
+        let needed = self.0.claimed.load(Ordering::Relaxed).saturating_add(bytes);
+        let limit = self.limit_for(needed);
+        if needed <= limit { Ok(()) } else { Err(OutOfMemory { needed, limit }) }
+    }
+
     /// Claims the needs of each thread after the first, for as many of `threads` as fit a quarter of what is left.
     pub(crate) fn claim_threads(&self, threads: NonZeroUsize) -> Vec<Claim> {
         /// The address space of a stack and of an allocator's arena, which `ulimit -v` counts.

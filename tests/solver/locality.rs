@@ -53,6 +53,19 @@ fn lifted_levels_change_no_answer() {
     judge.assert_answered(&[Method::Search], false, 15);
 }
 
+/// Some starts decide by their scan alone, which must come back to whatever a lifted level reopens.
+#[test]
+fn a_scan_misses_no_variable_after_a_lift() {
+    let mut judge = Judge::default();
+    for seed in seeds(400) {
+        let problem = scattered(seed, 11, Wrap { x: false, y: true }, 0.12, true);
+        let mut options = alone(Method::Starts, 30_000_000);
+        (options.settings.search.longest_backjump, options.settings.trial_ticks) = (0, 1 << 30);
+        judge.solve(&problem, true, seed, options);
+    }
+    judge.assert_answered(&[Method::Starts], true, 300);
+}
+
 #[test]
 fn lifted_levels_neither_lose_nor_repeat_a_listed_tiling() {
     let mut listed = 0;

@@ -74,11 +74,10 @@ impl Technique for Starts<'_> {
     fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
         let context = self.context;
         let (palette, cells) = (context.prepared.palette(), context.region.active_cells());
-        let mut grid = match context.shared.root.unless(self.grid.take(), context, budget, effort)? {
+        let mut grid = match context.shared.root.grid_for(self.grid.take(), context, budget, effort)? {
             Rooting::Pending => {
-                return Ok(Outcome::Paused {
-                    remaining: Some(context.settings().trial_ticks_per_cell * cells / 4),
-                });
+                let pass = context.settings().trial_ticks_per_cell * cells / 4;
+                return Ok(Outcome::Paused { remaining: Some(pass).filter(|_| !context.region.is_free()) });
             }
             Rooting::Refuted => return Ok(Outcome::Refuted(self.scribe.conclude())),
             Rooting::Ready(grid) => grid,

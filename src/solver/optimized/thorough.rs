@@ -78,15 +78,25 @@ impl<'a> Thorough<'a> {
 impl Technique for Thorough<'_> {
     fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
         let (context, shape) = (self.context, Shape::whole(self.context.region));
-        if !std::mem::replace(&mut self.has_room, true) && self.cost() > ROOM_CHECK {
+        if !std::mem::replace(&mut self.has_room, true)
+            && self.cost() > ROOM_CHECK
+            && !context.shared.root.has_grid()
+        {
             return Grid::check_room(context, 1).map(|()| Outcome::PAUSED);
         }
         let (member, is_new) = (self.member as u64, self.grid.is_none());
-        let mut grid = match context.shared.root.unless(self.grid.take(), context, budget, effort)? {
-            Rooting::Pending => return Ok(Outcome::Paused { remaining: self.remaining(0.0) }),
+        let mut grid = match context.shared.root.grid_for(self.grid.take(), context, budget, effort)? {
+            Rooting::Pending => {
+                return Ok(Outcome::Paused {
+                    remaining: self.remaining(0.0).filter(|_| !context.region.is_free()),
+                });
+            }
             Rooting::Refuted => return Ok(Outcome::Refuted(self.scribe.conclude())),
             Rooting::Ready(grid) => grid,
         };
+        if grid.make_room().is_err() {
+            context.shared.root.release();
+        }
         let before = *effort;
         let manner = is_new.then(|| Manner {
             sequence: shape.tightest_first(context.region, member),

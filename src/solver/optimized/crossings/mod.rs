@@ -114,6 +114,7 @@ impl<'a> Crossings<'a> {
         let gain = 1.0 + count(Kind::Crossing) / count(Kind::Gate).max(1.0);
         if gain >= LEAST_GAIN {
             (self.gain, self.claim) = (Some(gain), Some(self.context.memory().claim(self.gate_bytes)?));
+            Grid::leave_room(self.context)?;
             self.stage =
                 Stage::Wiring { node: 0, from_north: vec![None; region.width() as usize], from_west: None };
         }
@@ -207,15 +208,14 @@ impl Technique for Crossings<'_> {
         if self.whole.is_none() && !self.has_dense_tables() {
             return Ok(Outcome::Exhausted);
         }
-        let mut whole = match context.shared.root.unless(self.whole.take(), context, budget, effort)? {
+        if self.roles.is_empty() {
+            Grid::leave_room(context)?;
+        }
+        let mut whole = match context.shared.root.grid_for(self.whole.take(), context, budget, effort)? {
             Rooting::Pending => return Ok(Outcome::PAUSED),
             Rooting::Refuted => return Ok(Outcome::Refuted(self.scribe.conclude())),
             Rooting::Ready(whole) => whole,
         };
-        if self.roles.is_empty() {
-            // It must leave room for the starts and the search.
-            Grid::check_room(context, 2)?;
-        }
         while effort.ticks < end {
             if let Some(outcome) = self.step(&mut whole, end, effort)? {
                 return Ok(outcome);

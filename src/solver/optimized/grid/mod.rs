@@ -56,20 +56,30 @@ impl Grid {
         shape: Shape,
         filters: u64,
     ) -> Result<(Claim, u64), OutOfMemory> {
+        let bytes = Self::bytes(memory, tables, shape, filters)?;
+        Ok((memory.claim(bytes)?, bytes))
+    }
+
+    fn bytes(memory: &Memory, tables: &Tables, shape: Shape, filters: u64) -> Result<u64, OutOfMemory> {
         let filter_words = filters.min(shape.places()) * tables.words as u64;
         let bytes = shape.variables() * tables.bytes_per_variable() + 16 * filter_words;
         // Variables, events and filters are numbered in 32 bits, which few machines' memory would exceed.
         if shape.variables().max(filter_words / 16) > u64::from(u32::MAX / 16) {
             return Err(OutOfMemory { needed: bytes, limit: memory.available().min(bytes - 1) });
         }
-        Ok((memory.claim(bytes)?, bytes))
+        Ok(bytes)
     }
 
     /// Whether so many grids of the context's whole region would fit the memory now.
-    pub fn check_room(context: Context<'_>, grids: usize) -> Result<(), OutOfMemory> {
+    pub fn check_room(context: Context<'_>, grids: u64) -> Result<(), OutOfMemory> {
         let (tables, pins) = (context.prepared.palette().tables(false), context.region.pins().len());
-        let claim = |_| Self::claim(context.memory(), tables, Shape::whole(context.region), pins as u64);
-        (0..grids).map(claim).collect::<Result<Vec<_>, _>>().map(drop)
+        let bytes = Self::bytes(context.memory(), tables, Shape::whole(context.region), pins as u64)?;
+        context.memory().check(grids * bytes)
+    }
+
+    /// Fails if the starts and the search might not fit, which come before any method that calls this.
+    pub fn leave_room(context: Context<'_>) -> Result<(), OutOfMemory> {
+        Self::check_room(context, 3)
     }
 
     /// A grid for `region`, which need not be the context's. `manner` is asked for once there is room.
@@ -129,8 +139,8 @@ impl Grid {
     /// A copy of a grid that has only propagated, if that leaves ample room for the clauses of a search.
     fn fork(&self, memory: &Memory) -> Option<Self> {
         const AMPLE: u64 = 4;
-        let mut claim = memory.claim(AMPLE * self.fixed_bytes).ok()?;
-        claim.resize(self.fixed_bytes).ok()?;
+        let claim =
+            memory.check(AMPLE * self.fixed_bytes).and_then(|()| memory.claim(self.fixed_bytes)).ok()?;
         Some(Self::of_search(self.shape, self.search.fork(), (claim, self.fixed_bytes)))
     }
 

@@ -3,8 +3,7 @@
 //! With many pins or tiles, that is most of the work of an easy problem. Whichever method has a turn
 //! takes it further, and each then gets a copy.
 
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{Grid, Shape};
 use crate::solver::OutOfMemory;
@@ -12,11 +11,20 @@ use crate::solver::optimized::context::Context;
 use crate::solver::optimized::search::{Manner, Pace, Preference};
 use crate::solver::optimized::technique::{Effort, Ticks};
 
+const TICKS_PER_COPIED_VARIABLE: Ticks = 12;
+
 #[derive(Debug, Default)]
 pub struct Root {
     grid: Mutex<Option<Grid>>,
-    /// The work that went into that grid. It can be read while another thread has it.
-    spent: AtomicU64,
+    /// Apart from the grid, so that the schedule can read it while a thread works on that.
+    status: Mutex<Status>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Status {
+    spent: Ticks,
+    /// `None` while there is no grid.
+    next_step: Option<Ticks>,
 }
 
 /// Where the propagation stands.
@@ -28,17 +36,33 @@ pub enum Rooting {
     Ready(Grid),
 }
 
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 impl Root {
     pub fn spent(&self) -> Ticks {
-        self.spent.load(Ordering::Relaxed)
+        lock(&self.status).spent
+    }
+
+    pub fn has_grid(&self) -> bool {
+        lock(&self.status).next_step.is_some()
     }
 
     pub fn next_step(&self, context: Context<'_>) -> Ticks {
-        if self.spent() > 0 { 0 } else { Grid::cost(context.region, Shape::whole(context.region)) }
+        lock(&self.status)
+            .next_step
+            .unwrap_or_else(|| Grid::cost(context.region, Shape::whole(context.region)))
     }
 
-    /// Propagates for about `budget`, unless the caller has its `own` grid already.
-    pub fn unless(
+    /// Frees its memory. Whoever still wants a grid starts again.
+    pub fn release(&self) {
+        let mut slot = lock(&self.grid);
+        (*slot, lock(&self.status).next_step) = (None, None);
+    }
+
+    /// The caller's `own` grid if it has one. Otherwise it propagates for about `budget`.
+    pub fn grid_for(
         &self,
         own: Option<Grid>,
         context: Context<'_>,
@@ -48,25 +72,26 @@ impl Root {
         if let Some(own) = own {
             return Ok(Rooting::Ready(own));
         }
-        let mut slot = self.grid.lock().unwrap_or_else(PoisonError::into_inner);
-        let (shape, before) = (Shape::whole(context.region), effort.ticks);
+        let (mut slot, shape, before) = (lock(&self.grid), Shape::whole(context.region), effort.ticks);
         let manner = || Manner { sequence: shape.scan(0), preference: Preference::First, pace: Pace::Fixed };
-        let mut grid =
-            slot.take().map_or_else(|| Grid::new(context, context.region, shape, manner, effort), Ok)?;
+        let grid = match &mut *slot {
+            Some(grid) => grid,
+            None => slot.insert(Grid::new(context, context.region, shape, manner, effort)?),
+        };
         let holds = grid.search.propagate_root(budget, effort);
-        self.spent.fetch_add(effort.ticks - before, Ordering::Relaxed);
+        let (spent, copying) = (effort.ticks - before, TICKS_PER_COPIED_VARIABLE * shape.variables());
         let rooting = match holds {
             None => Rooting::Pending,
             Some(false) => Rooting::Refuted,
-            Some(true) => match grid.fork(context.memory()) {
-                Some(copy) => Rooting::Ready(copy),
-                None => {
-                    self.spent.store(0, Ordering::Relaxed);
-                    return Ok(Rooting::Ready(grid));
-                }
-            },
+            // Without room for a copy, the caller takes the grid itself.
+            Some(true) => {
+                let copy = grid.fork(context.memory()).inspect(|_| effort.ticks += copying);
+                Rooting::Ready(copy.or_else(|| slot.take()).expect("there is a grid"))
+            }
         };
-        *slot = Some(grid);
+        let mut status = lock(&self.status);
+        status.spent += spent;
+        status.next_step = slot.as_ref().map(|_| if holds.is_some() { copying } else { 0 });
         Ok(rooting)
     }
 }

@@ -174,20 +174,19 @@ impl<'a> Lanes<'a> {
         let proof_bytes = self.proof.as_ref().map_or(0, |proof| 3 * proof.as_bytes().len() as u64);
         self.claim = None;
         self.claim = Some(self.context.memory().claim(self.board.bytes() + proof_bytes)?);
-        // It must leave room for the starts and the search.
-        Grid::check_room(self.context, 2)
+        Grid::leave_room(self.context)
     }
 }
 
 impl Technique for Lanes<'_> {
     fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
         let (context, end) = (self.context, effort.ticks + budget);
-        let mut whole = match context.shared.root.unless(self.whole.take(), context, budget, effort)? {
+        self.make_room()?;
+        let mut whole = match context.shared.root.grid_for(self.whole.take(), context, budget, effort)? {
             Rooting::Pending => return Ok(Outcome::PAUSED),
             Rooting::Refuted => return Ok(self.refuted()),
             Rooting::Ready(whole) => whole,
         };
-        self.make_room()?;
         while effort.ticks < end {
             if let Some(outcome) = self.step(&mut whole, end, effort)? {
                 return Ok(outcome);

@@ -87,7 +87,9 @@ impl<T: Table> Search<T> {
             kept += 1;
         }
         self.trail.truncate(kept);
-        self.levels.push(Level { trail_len: kept as u32, open: self.open as u32, ..lifted });
+        // What is asserted next joins this level, and may be any variable that is open now.
+        let cursor = lifted.cursor.min(self.cursor);
+        self.levels.push(Level { trail_len: kept as u32, open: self.open as u32, cursor, ..lifted });
         for event in std::mem::take(&mut work.events) {
             self.mark(&mut work, event.var, false);
             if !event.removed.is_empty() {

@@ -116,6 +116,7 @@ impl<V> Variable<V> {
     /// The nodes of a shared variable.
     #[inline(always)]
     fn nodes<'a>(&'a self, network: &'a Network) -> &'a [NodeId] {
+        debug_assert!(self.is_shared());
         self.nodes[1].checked_sub(FAN).map_or(&self.nodes, |fan| &network.fans[fan as usize])
     }
 
@@ -155,7 +156,6 @@ struct Level {
 
 /// What it takes to set up a variable, with its share of the nodes.
 const TICKS_PER_VARIABLE: Ticks = 20;
-const TICKS_PER_COPIED_VARIABLE: Ticks = 12;
 
 #[derive(Debug)]
 struct Search<T: Table> {
@@ -250,10 +250,6 @@ impl<T: Table> Search<T> {
         Self {
             unrevised: 0..0,
             clock_offset: self.clock_offset,
-            effort: Effort {
-                ticks: TICKS_PER_COPIED_VARIABLE * self.vars.len() as Ticks,
-                ..Effort::default()
-            },
             ..Self::of_parts(tables, network, state, self.manner.clone(), self.settings)
         }
     }

@@ -15,7 +15,7 @@ const TICKS_PER_EVENT: Ticks = 14;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reason {
     Decision,
-    /// It follows from the network alone, so no conflict rests on it.
+    /// It belongs to the root, whatever its level, so no conflict rests on it.
     Fact,
     Node(NodeId),
     Clause(ClauseId),
