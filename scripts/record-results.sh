@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes the runs behind docs/results.md, each as FOLDER/RUN.jsonl, in about 20 minutes on two idle CPUs.
+# Makes the runs behind docs/results.md, each as FOLDER/RUN.jsonl, in about 30 minutes on two idle CPUs.
 #
 #     cargo build --release --features kissat
 #     scripts/record-results.sh target/release FOLDER [RUN...]
@@ -14,9 +14,9 @@ wangbench=$(cd "$1" && pwd)/wangbench
 scripts=$(cd "$(dirname "$0")" && pwd)
 records=$(mkdir -p "$2" && cd "$2" && pwd)
 shift 2
-[ $# -gt 0 ] || set -- broad hunt puzzles tuning tilesets squares largest-squares pinned hard-pinned targets hard \
+[ $# -gt 0 ] || set -- broad hunt puzzles large-puzzles tuning tilesets squares largest-squares pinned hard-pinned targets hard \
     formulas peers peers-large previous-scaling previous-hard previous-tilesets threads smoke scaling \
-    sizes few-pins targets-kissat cadical
+    sizes few-pins metallic targets-kissat cadical
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 trap 'exit 130' INT TERM
@@ -69,6 +69,10 @@ for run; do
     broad) solving 1 10 --preset broad $kissats --certify ;;
     hunt) generate <"$scripts/cases/hunt.txt"; solving 1 2 --case *.json $kissats --certify ;;
     puzzles) python3 "$scripts/puzzles" . <"$scripts/cases/puzzles.txt"; solving 1 3 --case *.json $kissats --certify ;;
+    large-puzzles) python3 "$scripts/puzzles" . <"$scripts/cases/large-puzzles.txt"; solving 1 15 --case *.json $kissats ;;
+    metallic)
+        printf 'metallic 1000 1000 %s 0\n' 5 13 26 35 | python3 "$scripts/puzzles" .
+        solving 1 10 --case *.json $(each --variant plain shuffle:1 shuffle:2 transpose) ;;
     tuning) generate <"$scripts/cases/tuning.txt"; solving 3 5 --case *.json $kissats ;;
     tilesets) solving 1 10 --preset tilesets $kissats --certify ;;
     squares) solving 1 5 --case $free $pinned $orders ;;

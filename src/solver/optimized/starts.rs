@@ -22,12 +22,21 @@ pub struct Starts<'a> {
     scribe: Scribe<'a>,
     /// The start under way, and its work so far.
     current: Option<(Trial<u64>, Ticks)>,
+    failures: u32,
 }
 
 impl<'a> Starts<'a> {
     pub fn new(context: Context<'a>) -> Self {
         let contest = Contest::new(0.., context.settings());
-        Self { context, contest, grid: None, outward: None, scribe: Scribe::new(context), current: None }
+        Self {
+            context,
+            contest,
+            grid: None,
+            outward: None,
+            scribe: Scribe::new(context),
+            current: None,
+            failures: 0,
+        }
     }
 
     /// The first or the last tile throughout is often the greedy choice, which no shuffled order is. So every
@@ -105,11 +114,11 @@ impl Technique for Starts<'_> {
                 self.current = Some((trial, spent));
             } else {
                 self.contest.score(trial, Some(progress));
+                self.failures += 1;
             }
-            remaining = self
-                .current
-                .filter(|_| progress > 0.0)
-                .map(|_| (spent as f32 * (1.0 / progress - 1.0)) as Ticks);
+            // The more starts have failed, the less likely this one is to be the last.
+            let work_left = spent as f32 * (1.0 / progress - 1.0) * (1 + self.failures) as f32;
+            remaining = self.current.filter(|_| progress > 0.0).map(|_| work_left as Ticks);
             match verdict {
                 Some(true) => return grid.tiling(context).map(Outcome::Tiled),
                 Some(false) => return Ok(Outcome::Refuted(self.scribe.conclude())),

@@ -56,7 +56,7 @@ impl<'a> Windows<'a> {
     }
 }
 
-/// The search of one window, with nothing asked of its sides.
+/// The search for a refutation in one window, whatever lies round it.
 pub struct Inquest<'a> {
     grid: Grid,
     scribe: Scribe<'a>,

@@ -5,7 +5,6 @@ use super::board::{Board, Checkpoint, EdgeId};
 use super::mask::{LANE_BITS, LANES, Mask};
 use crate::solver::Proof;
 use crate::solver::optimized::grid::{Shape, axis_of};
-use crate::solver::optimized::random::mix;
 use crate::solver::optimized::search::Sequence;
 use crate::solver::optimized::technique::{Effort, Ticks};
 use crate::wang::Color;
@@ -40,6 +39,7 @@ struct Level {
 pub struct Descent {
     sequence: Sequence,
     levels: Vec<Level>,
+    decisions: u64,
     /// The numbers of the clauses that no later one implies.
     clauses: Vec<u64>,
 }
@@ -53,7 +53,7 @@ pub struct Writer<'a> {
 
 impl Descent {
     pub fn new(sequence: Sequence) -> Self {
-        Self { sequence, levels: Vec::new(), clauses: Vec::new() }
+        Self { sequence, levels: Vec::new(), decisions: 0, clauses: Vec::new() }
     }
 
     pub fn depth(&self) -> usize {
@@ -78,10 +78,11 @@ impl Descent {
         };
         effort.ticks += TICKS_PER_DECISION + 4 * TICKS_PER_EDGE * Ticks::from(last - from);
         let depth = self.depth();
+        self.decisions += 1;
         let takes = if depth < LANE_BITS {
             Mask::of(|lane| lane >> depth & 1 == 0)
         } else {
-            Mask::random(mix(depth as u64, effort.decisions))
+            Mask::random(self.decisions)
         };
         let clauses = self.clauses.len();
         self.levels.push(Level {

@@ -42,7 +42,7 @@ pub struct Lanes<'a> {
 enum Stage {
     Reading,
     /// With a probe while it is on its first way down.
-    Searching(Descent, Option<Probe>),
+    Searching(Descent, Option<Box<Probe>>),
     Filling,
 }
 
@@ -92,7 +92,7 @@ impl<'a> Lanes<'a> {
         self.stage = if self.probes < SCANS {
             let outlook = Outlook { scan: self.probes, ..Outlook::default() };
             let probe = Probe { root: self.board.checkpoint(), outlook, spent: 0 };
-            Stage::Searching(Descent::new(shape.scan(self.probes)), Some(probe))
+            Stage::Searching(Descent::new(shape.scan(self.probes)), Some(Box::new(probe)))
         } else if let Some(best) = self.best {
             Stage::Searching(Descent::new(shape.scan(best.scan)), None)
         } else {

@@ -1,4 +1,4 @@
-//! Tilings that are laid without search, and searched only in small windows. They need no grid.
+//! Tilings that are searched only in small windows. They need no grid for the whole region.
 
 mod chains;
 mod draft;

@@ -15,11 +15,13 @@ mod network;
 mod order;
 mod propagate;
 mod searcher;
+mod setup;
 mod shrink;
 mod sparse;
 mod table;
 mod tempo;
 mod values;
+mod variable;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -32,16 +34,16 @@ use lift::Lifting;
 pub use manner::{Manner, Pace, Preference, Sequence};
 pub use network::{NO_NODE, NO_TABLE, Network, NodeId, Var};
 use order::Order;
-use propagate::{Event, NO_EVENT, Reason};
+use propagate::{Event, Reason};
 pub use searcher::{NO_TUPLE, Searcher};
 use table::Table;
 pub use table::{Quad, Relation, TableSettings, Tables, words_for};
 use tempo::Tempo;
 use values::Values;
 pub use values::{Value, bits, members};
+use variable::Variable;
 
 use super::technique::{Effort, Ticks};
-use crate::wang::buffer;
 
 /// The numbers that steer a search.
 #[derive(Clone, Copy, Debug)]
@@ -88,60 +90,6 @@ impl<V: Values> Literal<V> {
     }
 }
 
-const FAN: NodeId = 1 << 31;
-
-#[derive(Clone, Debug)]
-struct Variable<V> {
-    /// If it has more than two, the second is [`FAN`] plus their place in the network's list.
-    nodes: [NodeId; 2],
-    last_event: u32,
-    watched: u32,
-    root_domain: V,
-    /// The value to try first: the one that it last had (Pipatsrisawat and Darwiche), if that was
-    /// in the current start.
-    phase: Value,
-    phase_start: u32,
-    /// Its value in the largest assignment without a conflict of this spell, if it was in it (Biere and Fleury).
-    target: Value,
-    target_spell: u32,
-}
-
-impl<V> Variable<V> {
-    /// A variable with one node is never narrowed or decided: any tuple that the node has left will do.
-    #[inline(always)]
-    fn is_shared(&self) -> bool {
-        self.nodes[1] != NO_NODE
-    }
-
-    /// The nodes of a shared variable.
-    #[inline(always)]
-    fn nodes<'a>(&'a self, network: &'a Network) -> &'a [NodeId] {
-        debug_assert!(self.is_shared());
-        self.nodes[1].checked_sub(FAN).map_or(&self.nodes, |fan| &network.fans[fan as usize])
-    }
-
-    /// Returns whether that makes it shared.
-    #[inline(always)]
-    fn add_node(&mut self, node: NodeId, fans: &mut Vec<Vec<NodeId>>) -> bool {
-        debug_assert!(!self.nodes.contains(&node), "a node's variables are distinct");
-        let was_shared = self.is_shared();
-        match self.nodes {
-            [first, NO_NODE] => self.nodes[usize::from(first != NO_NODE)] = node,
-            [_, fan] if fan >= FAN => fans[(fan - FAN) as usize].push(node),
-            [first, second] => {
-                self.nodes[1] = FAN + fans.len() as NodeId;
-                fans.push(vec![first, second, node]);
-            }
-        }
-        self.is_shared() != was_shared
-    }
-
-    #[inline(always)]
-    fn node_other_than(&self, node: NodeId) -> NodeId {
-        self.nodes[usize::from(self.nodes[0] == node)]
-    }
-}
-
 /// A decision, and the state to return to when it is taken back.
 #[derive(Clone, Copy, Debug)]
 struct Level {
@@ -153,9 +101,6 @@ struct Level {
     /// Whether the levels below may lack consequences that it has.
     is_mixed: bool,
 }
-
-/// What it takes to set up a variable, with its share of the nodes.
-const TICKS_PER_VARIABLE: Ticks = 20;
 
 #[derive(Debug)]
 struct Search<T: Table> {
@@ -208,100 +153,6 @@ struct Search<T: Table> {
 }
 
 impl<T: Table> Search<T> {
-    fn new(tables: Arc<[T]>, mut network: Network, manner: Manner, settings: SearchSettings) -> Self {
-        let sizes = std::mem::take(&mut network.sizes);
-        let (mut domains, mut vars) = (Vec::new(), Vec::new());
-        buffer::reserve(&mut domains, sizes.len());
-        domains.extend(sizes.iter().map(|&size| T::Values::below(size)));
-        let mut refuted = false;
-        for (var, value) in std::mem::take(&mut network.fixed) {
-            let domain = &mut domains[var as usize];
-            match value.filter(|&value| domain.contains(value)) {
-                Some(value) => *domain = Values::of(value),
-                None => refuted = true,
-            }
-        }
-        buffer::reserve(&mut vars, sizes.len());
-        vars.extend(domains.iter().map(|domain| Variable {
-            nodes: [NO_NODE; 2],
-            last_event: NO_EVENT,
-            watched: 0,
-            root_domain: domain.clone(),
-            phase: 0,
-            phase_start: 0,
-            target: 0,
-            target_spell: 0,
-        }));
-        let mut open = 0;
-        for (id, node) in (0..).zip(&network.nodes).filter(|(_, node)| node.table != NO_TABLE) {
-            for var in node.scope.into_iter().filter(|&var| !domains[var as usize].is_single()) {
-                open += usize::from(vars[var as usize].add_node(id, &mut network.fans));
-            }
-        }
-        let effort = Effort { ticks: 1000 + TICKS_PER_VARIABLE * sizes.len() as Ticks, ..Effort::default() };
-        Self { refuted, effort, ..Self::of_parts(tables, network, (domains, vars, open), manner, settings) }
-    }
-
-    /// A copy of a search that has propagated its root, and done no more.
-    fn fork(&self) -> Self {
-        assert!(self.effort.decisions == 0 && self.trail.is_empty() && self.unrevised.is_empty());
-        let state = (buffer::copy_of(&self.domains), buffer::copy_of(&self.vars), self.open);
-        let (tables, network) = (Arc::clone(&self.tables), self.network.fork());
-        Self {
-            unrevised: 0..0,
-            clock_offset: self.clock_offset,
-            ..Self::of_parts(tables, network, state, self.manner.clone(), self.settings)
-        }
-    }
-
-    fn of_parts(
-        tables: Arc<[T]>,
-        network: Network,
-        (domains, vars, open): (Vec<T::Values>, Vec<Variable<T::Values>>, usize),
-        manner: Manner,
-        settings: SearchSettings,
-    ) -> Self {
-        let (mut trail, mut levels) = (Vec::new(), Vec::new());
-        // A variable loses each of its values once at most, and usually several together.
-        buffer::reserve(&mut trail, 4 * open);
-        buffer::reserve(&mut levels, open);
-        Self {
-            tables,
-            scratch: Default::default(),
-            unrevised: 0..network.nodes.len() as NodeId,
-            network,
-            settings,
-            domains,
-            vars,
-            trail,
-            levels,
-            stale: Vec::new(),
-            is_in_order: true,
-            lifting: Lifting::default(),
-            noticed: 0,
-            propagated: 0,
-            clock_offset: 0,
-            clauses: Clauses::default(),
-            analysis: Analysis::default(),
-            tempo: Tempo::new(manner.pace, 0, 1, &settings),
-            manner,
-            start: 1,
-            cursor: 0,
-            order: Order::default(),
-            path: Vec::new(),
-            inbox: Vec::new(),
-            refuted: false,
-            reductions: 0,
-            next_reduction: 0,
-            open_at_first: open,
-            open,
-            least_open: open,
-            deepest: 0,
-            effort: Effort::default(),
-            reported: Effort::default(),
-        }
-    }
-
     /// Searches until the work reaches `limit`. Returns whether there is a solution, if it finds out.
     fn search(&mut self, limit: Ticks, journal: &mut dyn Journal) -> Option<bool> {
         while !self.refuted {

@@ -4,7 +4,8 @@ use super::clauses::ClauseId;
 use super::network::{NodeId, Var};
 use super::table::{Support, Table};
 use super::values::{Values, bits};
-use super::{FAN, Search, domains_of};
+use super::variable::FAN;
+use super::{Search, domains_of};
 use crate::solver::optimized::technique::Ticks;
 
 pub const NO_EVENT: u32 = u32::MAX;
