@@ -73,7 +73,10 @@ for run; do
     metallic)
         printf 'metallic 1000 1000 %s 0\n' 5 13 26 35 | python3 "$scripts/puzzles" .
         solving 1 10 --case *.json $(each --variant plain shuffle:1 shuffle:2 transpose) ;;
-    tuning) generate <"$scripts/cases/tuning.txt"; solving 3 5 --case *.json $kissats ;;
+    tuning)
+        generate <"$scripts/cases/tuning.txt"
+        echo alignment 35 40 29 1328 | python3 "$scripts/puzzles" .
+        solving 3 5 --case *.json $kissats ;;
     tilesets) solving 1 10 --preset tilesets $kissats --certify ;;
     squares) solving 1 5 --case $free $pinned $orders ;;
     largest-squares) solving 3 30 --case jeandel_rao_5000 ammann_5000 metallic_3_5000 metallic_9_5000 $orders --memory-limit-mib 4096 ;;
