@@ -66,6 +66,11 @@ impl<'a> Starts<'a> {
             luck / 2 % SCANS
         };
         let pace = [Pace::Fixed, Pace::Patient, Pace::Fixed, Pace::Rapid, Pace::Patient][start as usize % 5];
+        // One order for all cells finds what repeats, and a draw at each cell finds what must not.
+        let preference = match self.context.preference(start) {
+            Preference::Shuffled(seed) if start % 2 == 1 => Preference::Drawn { seed, weights: None },
+            preference => preference,
+        };
         let is_outward = start % 2 == 1 && self.context.region.edges().is_empty();
         Manner {
             sequence: if is_outward {
@@ -73,7 +78,7 @@ impl<'a> Starts<'a> {
             } else {
                 shape.scan(scan)
             },
-            preference: self.context.preference(start),
+            preference,
             pace,
         }
     }

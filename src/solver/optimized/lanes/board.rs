@@ -11,8 +11,8 @@ use crate::solver::optimized::grid::Grid;
 use crate::solver::optimized::search::{NO_NODE, NodeId, Quad, Value, Var};
 use crate::solver::optimized::technique::{Effort, Ticks};
 
-const TICKS_PER_REVISION: Ticks = 45;
-const TICKS_PER_TUPLE: Ticks = 3;
+const TICKS_PER_REVISION: Ticks = 30;
+const TICKS_PER_TUPLE: Ticks = 5;
 const TICKS_PER_READ_TUPLE: Ticks = 50;
 const TICKS_PER_READ_CELL: Ticks = 400;
 
@@ -90,6 +90,10 @@ impl Board {
 
     pub fn cells(&self) -> u32 {
         self.cells.len() as u32
+    }
+
+    pub fn tuples_per_cell(&self) -> f32 {
+        self.tuples.len() as f32 / self.cells.len().max(1) as f32
     }
 
     /// What it takes now, and may take before it has saved every mask once more.

@@ -207,14 +207,17 @@ impl Technique for Lanes<'_> {
 
     /// It pays by how many of the lanes stay alive to the end. Where the end is far off, it can only be lucky.
     fn promise(&self) -> f32 {
+        /// Its revisions go through every tuple, which those of a search do not.
+        const FEW_TUPLES: f32 = 24.0;
         const PROBING_STAMINA: f32 = 4e6;
         const LUCK_STAMINA: f32 = 1e8;
         let spent = self.spent as f32;
+        let ease = (FEW_TUPLES / self.board.tuples_per_cell()).min(1.0).powi(2);
         let Some(Outlook { work, useful_work, .. }) = self.best else {
-            return 1.0 / (1.0 + self.probes as f32 + spent / PROBING_STAMINA);
+            return ease / (1.0 + self.probes as f32 + spent / PROBING_STAMINA);
         };
         let gain = (4.0 * useful_work / work.max(1.0)).powi(3).min(8.0) as f32;
         let hope = (1.0 / (1.0 + spent / LUCK_STAMINA)).max(16.0 * spent / work as f32).min(1.0);
-        if matches!(self.stage, Stage::Filling) { 1024.0 } else { (gain * hope).max(0.02) }
+        if matches!(self.stage, Stage::Filling) { 1024.0 } else { (ease * gain * hope).max(0.02) }
     }
 }
