@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes the runs behind docs/results.md, each as FOLDER/RUN.jsonl, in about 30 minutes on two idle CPUs.
+# Makes the runs behind docs/results.md, each as FOLDER/RUN.jsonl, in about 20 minutes on two idle CPUs.
 #
 #     cargo build --release --features kissat
 #     scripts/record-results.sh target/release FOLDER [RUN...]
@@ -105,7 +105,10 @@ for run; do
     peers-large) foundry 3 10 --case planted_12 planted_24 refuted_12 refuted_24 ;;
     previous-scaling) previous 31 scaling ;;
     previous-hard | previous-tilesets) previous 5 ${run#*-} ;;
-    threads) timed 3 15 --case $(slow) --threads 2 --engine native-optimized --engine native-parallel ;;
+    threads)
+        generate <"$scripts/cases/hard-pinned.txt"
+        python3 "$scripts/puzzles" . <"$scripts/cases/large-puzzles.txt"
+        timed 3 15 --case $(slow) *.json --threads 2 --engine native-optimized --engine native-parallel ;;
     cadical) given "${CADICAL-}" && solving 1 10 --preset broad --sat-solver "cadical=$CADICAL" --engine cadical ;;
     *) echo "there is no run called $run" >&2 && exit 2 ;;
     esac
