@@ -129,7 +129,7 @@ def crossword(puzzle: Puzzle) -> None:
 
 @family
 def roster(puzzle: Puzzle) -> None:
-    """Three nurses work each day, in runs of two to four. The parameter is the share of the days taken off."""
+    """Three nurses in seven work each day, in runs of two to four. The parameter is the share of days off."""
     # A run is counted up while a nurse works, and down while she rests.
     runs = [(1, 2), (2, 3), (3, 4), (2, -1), (3, -1), (4, -1), (-1, -2), (-2, -2), (-2, 1)]
     wanted = 3 * puzzle.height // 7

@@ -7,14 +7,21 @@ from puzzle import Bits, Cell, Puzzle, family
 
 
 def read_rows(
-    puzzle: Puzzle, values: int, rule: Callable[[Cell, int, int], int | None], start: int = 0
+    puzzle: Puzzle,
+    values: int,
+    rule: Callable[[Cell, int, int], int | None],
+    start: int = 0,
+    states: int | None = None,
 ) -> None:
-    """A value runs down each column, and each row folds them into a state by `rule`."""
+    """A value runs down each column, and each row folds them into a state by `rule`.
+
+    Unless their number is given, there is one more state than there are values.
+    """
     for x, y in puzzle.cells():
         moves = (
             (value, state, rule((x, y), value, state))
             for value in range(values)
-            for state in range(values + 1)
+            for state in range(states or values + 1)
         )
         puzzle.pin(
             (x, y), ((value, after, value, state) for value, state, after in moves if after is not None)
@@ -102,10 +109,7 @@ def equations(puzzle: Puzzle) -> None:
 def hypergraph(puzzle: Puzzle) -> None:
     """Colour the columns in two colours so that each row has both, among as many as the parameter."""
     members = [puzzle.random.sample(range(puzzle.width), puzzle.parameter) for _ in range(puzzle.height)]
-    for x, y in puzzle.cells():
-        moves = product((0, 1), range(4))
-        puzzle.pin((x, y), ((bit, seen | (x in members[y]) << bit, bit, seen) for bit, seen in moves))
-    puzzle.close(0, "west")
+    read_rows(puzzle, 2, lambda cell, bit, seen: seen | (cell[0] in members[cell[1]]) << bit, states=4)
     puzzle.close(3, "east")
 
 
@@ -181,15 +185,13 @@ def metallic(puzzle: Puzzle) -> None:
 def inequalities(puzzle: Puzzle) -> None:
     """Choose columns so that each row has two or three, of as many as the parameter that could serve it."""
     members = [puzzle.random.sample(range(puzzle.width), puzzle.parameter) for _ in range(puzzle.height)]
-    for x, y in puzzle.cells():
-        counts = (
-            (bit, before, before + bit * (x in members[y])) for bit, before in product((0, 1), range(4))
-        )
-        least = 2 if x + 1 == puzzle.width else 0
-        puzzle.pin(
-            (x, y), ((bit, after, bit, before) for bit, before, after in counts if least <= after <= 3)
-        )
-    puzzle.close(0, "west")
+
+    def rule(cell: Cell, chosen: int, before: int) -> int | None:
+        after = before + chosen * (cell[0] in members[cell[1]])
+        least = 2 if cell[0] + 1 == puzzle.width else 0
+        return after if least <= after <= 3 else None
+
+    read_rows(puzzle, 2, rule, states=4)
 
 
 @family

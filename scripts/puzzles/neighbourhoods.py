@@ -27,6 +27,15 @@ def pin_windows(
     puzzle.pins = {cell: by_clue[clue(window_at(picture, cell))] for cell in cells}
 
 
+def pin_squares(puzzle: Puzzle, clue: Callable[[Bits], int]) -> None:
+    """Pins the parameter's share of the cells to the 2×2 squares of bits that give a random picture's clue."""
+    picture = puzzle.picture(0.5)
+    puzzle.add(corner_tile(*corners) for corners in quads(2))
+    for x, y in filter(lambda _: puzzle.chance(), puzzle.cells()):
+        shown = clue(tuple(picture.get((x + dx, y + dy), 0) for dy, dx in product((0, 1), repeat=2)))
+        puzzle.pin((x, y), (corner_tile(*corners) for corners in quads(2) if clue(corners) == shown))
+
+
 def lives(bits: Bits) -> int:
     return int(sum(bits) == 3 or (sum(bits) == 4 and bits[4] == 1))
 
@@ -96,11 +105,7 @@ def terrain(puzzle: Puzzle) -> None:
 @family
 def mosaic(puzzle: Puzzle) -> None:
     """A picture from the sums of its 2×2 squares, of which the parameter gives the share that is known."""
-    picture = puzzle.picture(0.5)
-    puzzle.add(corner_tile(*corners) for corners in quads(2))
-    for x, y in filter(lambda _: puzzle.chance(), puzzle.cells()):
-        total = sum(picture.get((x + dx, y + dy), 0) for dx, dy in product((0, 1), repeat=2))
-        puzzle.pin((x, y), (corner_tile(*corners) for corners in quads(2) if sum(corners) == total))
+    pin_squares(puzzle, sum)
 
 
 @family
@@ -152,15 +157,7 @@ def kings(puzzle: Puzzle) -> None:
 @family
 def slant(puzzle: Puzzle) -> None:
     """A diagonal in each square. The parameter is the share of the points that show how many meet there."""
-    picture = puzzle.picture(0.5)
-
-    def meeting(corners: Bits) -> int:
-        return corners[0] + 1 - corners[1] + 1 - corners[2] + corners[3]
-
-    puzzle.add(corner_tile(*corners) for corners in quads(2))
-    for x, y in filter(lambda _: puzzle.chance(), puzzle.cells()):
-        shown = meeting(tuple(picture.get((x + dx, y + dy), 0) for dy, dx in product((0, 1), repeat=2)))
-        puzzle.pin((x, y), (corner_tile(*corners) for corners in quads(2) if meeting(corners) == shown))
+    pin_squares(puzzle, lambda corners: corners[0] + 1 - corners[1] + 1 - corners[2] + corners[3])
 
 
 @family

@@ -37,9 +37,8 @@ fn lifted_levels_change_no_answer() {
     let (mut judge, mut other_paths) = (Judge::default(), 0);
     for seed in seeds(120) {
         let wrap = Wrap { x: seed % 3 == 0, y: seed % 5 == 0 };
-        let problem = scattered(seed, 8 + seed as u32 % 9, wrap, [0.12, 0.14][seed as usize / 2 % 2], {
-            seed % 2 == 0
-        });
+        let share = [0.12, 0.14][seed as usize / 2 % 2];
+        let problem = scattered(seed, 8 + seed as u32 % 9, wrap, share, seed % 2 == 0);
         let plain = solve_with(&problem.tiles, &problem.region, &lifting_beyond(usize::MAX));
         let mut options = lifting_beyond(seed as usize % 4);
         if seed % 7 == 0 {

@@ -28,7 +28,7 @@ impl<'a> Scribe<'a> {
         Self { proof: context.new_proof(), observer, outbox: Vec::new(), shares_below: 0 }
     }
 
-    /// For a search whose clauses are not about the edges of cells.
+    /// For a search whose clauses are not learned ones about the edges of cells.
     pub fn unobserved(context: Context<'a>) -> Self {
         Self { observer: None, ..Self::new(context) }
     }

@@ -183,19 +183,11 @@ impl Technique for Blocks<'_> {
         let region = self.context.region;
         let is_unled = region.edges().is_empty() && !region.pins().is_empty();
         let gain = self.largest.map_or(1.0, |size| size.area() * size.trimming.powi(2) / 8.0);
-        let need = if self.has_struggled {
-            6.0
-        } else if is_unled {
-            4.0
-        } else {
-            1.0
+        let (need, most) = match (self.has_struggled, is_unled) {
+            (true, _) => (6.0, 32.0),
+            (false, true) => (4.0, 16.0),
+            (false, false) => (1.0, 16.0),
         };
-        (gain * need).min(if region.is_free() {
-            2.0
-        } else if self.has_struggled {
-            32.0
-        } else {
-            16.0
-        })
+        (gain * need).min(if region.is_free() { 2.0 } else { most })
     }
 }

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::gate::Gate;
+use crate::pieces::number_of;
 use crate::solver::optimized::search::{Network, Quad, Relation, TableSettings, Tables, Value, Var};
 use crate::solver::optimized::technique::{Effort, Ticks};
 use crate::wang::Side;
@@ -33,7 +34,7 @@ impl Circuit {
             let side = [Side::North, Side::West, Side::South, Side::East]
                 .into_iter()
                 .find(|&side| firsts[side as usize] == *var);
-            let wire = *self.wire_of_edge.entry(*var).or_insert(self.edges.len() as Var);
+            let wire = number_of(&mut self.wire_of_edge, *var);
             if wire as usize == self.edges.len() {
                 self.edges.push(*var);
                 self.gates_of.push(Vec::new());
@@ -54,7 +55,9 @@ impl Circuit {
             [first, second] => {
                 effort.ticks += cost_of(&self.gates[second]);
                 let joined = self.gates[first].join(&self.gates[second], wire);
-                joined.iter().for_each(|_| self.replace(second, Gate::default()));
+                if joined.is_some() {
+                    self.replace(second, Gate::default());
+                }
                 (first, joined)
             }
             _ => return true,

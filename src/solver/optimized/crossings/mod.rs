@@ -82,10 +82,8 @@ impl<'a> Crossings<'a> {
         prepared.table_settings.are_dense(tiles, 1) && prepared.table_settings.are_dense(tiles, most_values())
     }
 
-    fn read(&self, whole: &Grid, node: NodeId, left: &mut Vec<Quad<Value>>, effort: &mut Effort) {
-        let tuples = &self.context.prepared.palette().relation.tuples;
-        left.clear();
-        whole.search.for_each_tuple(node, &mut |tuple| left.push(tuples[tuple]));
+    fn read(whole: &Grid, node: NodeId, left: &mut Vec<Quad<Value>>, effort: &mut Effort) {
+        whole.search.list_fitting(node, left);
         effort.ticks += TICKS_PER_CELL + TICKS_PER_TUPLE * left.len() as Ticks;
     }
 
@@ -98,7 +96,7 @@ impl<'a> Crossings<'a> {
             if effort.ticks >= end {
                 return Ok(true);
             }
-            self.read(whole, node, &mut left, effort);
+            Self::read(whole, node, &mut left, effort);
             let (x, y) = (node % region.width(), node / region.width());
             let may_carry = [
                 is_off_seam(y, region.height(), region.wrap().y),
@@ -141,7 +139,7 @@ impl<'a> Crossings<'a> {
         effort.ticks += TICKS_PER_TUPLE;
         if kind == Kind::Gate {
             let mut left = Vec::new();
-            self.read(whole, node, &mut left, effort);
+            Self::read(whole, node, &mut left, effort);
             self.circuit.add(whole.shape.scope(x, y), edges, left, effort);
         }
     }

@@ -111,7 +111,7 @@ impl Board {
         let (node, start) = (self.cells(), self.tuples.len());
         let scope = grid.shape.scope(node % grid.shape.x.size(), node / grid.shape.x.size());
         let mut live = Vec::new();
-        grid.search.for_each_tuple(node, &mut |tuple| live.push(grid.search.values_of(node, tuple)));
+        grid.search.list_fitting(node, &mut live);
         effort.ticks += Self::reading_cost(live.len());
         let edges = scope.map(|var| self.join_edge(grid, var, node));
         let slot_of = |edge: EdgeId, value: Value| {

@@ -16,8 +16,9 @@ use mask::{LANE_BITS, LANES};
 
 use super::context::Context;
 use super::grid::{Grid, Rooting, SCANS, Shape};
+use super::scribe::Scribe;
 use super::technique::{Effort, Outcome, Technique, Ticks};
-use crate::solver::{Claim, OutOfMemory, Proof};
+use crate::solver::{Claim, OutOfMemory};
 
 /// A way down that is longer than this shows that the choices are not few.
 pub const MOST_DEPTH: usize = 64;
@@ -35,7 +36,7 @@ pub struct Lanes<'a> {
     /// The scans that have been probed, and the best of them.
     probes: u64,
     best: Option<Outlook>,
-    proof: Option<Proof>,
+    scribe: Scribe<'a>,
     spent: Ticks,
 }
 
@@ -73,16 +74,15 @@ impl Probe {
 
 impl<'a> Lanes<'a> {
     pub fn new(context: Context<'a>) -> Self {
-        let (board, proof) = (Board::new(), context.new_proof());
         Self {
             context,
             whole: None,
-            board,
+            board: Board::new(),
             claim: None,
             stage: Stage::Reading,
             probes: 0,
             best: None,
-            proof,
+            scribe: Scribe::unobserved(context),
             spent: 0,
         }
     }
@@ -156,7 +156,7 @@ impl<'a> Lanes<'a> {
         let (Stage::Searching(descent, _), board) = (&mut self.stage, &mut self.board) else { return None };
         if board.alive.is_empty() {
             let colors = self.context.prepared.palette().colors();
-            let writer = self.proof.as_mut().map(|proof| Writer { proof, shape: whole.shape, colors });
+            let writer = self.scribe.proof.as_mut().map(|proof| Writer { proof, shape: whole.shape, colors });
             return (!descent.turn_back(board, writer, effort)).then(|| self.refuted());
         }
         if let Err(lane) = descent.go_down(board, effort) {
@@ -167,13 +167,12 @@ impl<'a> Lanes<'a> {
     }
 
     fn refuted(&mut self) -> Outcome {
-        Outcome::Refuted(self.proof.take().map(Proof::end))
+        Outcome::Refuted(self.scribe.conclude())
     }
 
     fn make_room(&mut self) -> Result<(), OutOfMemory> {
-        let proof_bytes = self.proof.as_ref().map_or(0, |proof| 3 * proof.as_bytes().len() as u64);
         self.claim = None;
-        self.claim = Some(self.context.memory().claim(self.board.bytes() + proof_bytes)?);
+        self.claim = Some(self.context.memory().claim(self.board.bytes() + self.scribe.bytes())?);
         Grid::leave_room(self.context)
     }
 }

@@ -118,11 +118,11 @@ pub struct Mend {
 
 impl Mend {
     pub fn new(site: (u32, u32)) -> Self {
-        Self::of(Window::of_cell(site), 2)
+        Self::of(Window::of_cell(site))
     }
 
-    pub fn of(core: Window, radius: u32) -> Self {
-        Self { core, radius, patch: None }
+    pub fn of(core: Window) -> Self {
+        Self { core, radius: 2, patch: None }
     }
 
     /// Whether it is still so small that it says nothing bad about the tiling around it.
@@ -153,8 +153,9 @@ impl Mend {
         if progress != Progress::Failed {
             return Ok(progress);
         }
-        (self.patch, self.radius) =
-            (None, self.radius + (self.radius / 2).max(self.core.width.max(self.core.height) / 6).max(1));
+        // Round a large core, a line or two more would change little.
+        let step = (self.radius / 2).max(self.core.width.max(self.core.height) / 6);
+        (self.patch, self.radius) = (None, self.radius + step);
         Ok(Progress::Pending)
     }
 }

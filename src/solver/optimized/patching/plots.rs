@@ -13,7 +13,7 @@ use crate::solver::{Claim, OutOfMemory};
 use crate::wang::Tiling;
 use crate::wang::tiling::Layout;
 
-/// The lines that the first search of a plot has on every side of it, and again ahead of it.
+/// The lines that a search has ahead of its plot, beyond those that a mend has on every side.
 const MARGIN: u32 = 2;
 
 pub struct Plots<'a> {
@@ -94,7 +94,7 @@ fn plot_at(context: Context<'_>, x: u32, y: u32) -> Window {
 }
 
 fn mend_of(context: Context<'_>, plot: Window) -> Mend {
-    Mend::of(plot.grown(context.region, [0, MARGIN], true), MARGIN)
+    Mend::of(plot.grown(context.region, [0, MARGIN], true))
 }
 
 impl Technique for Plots<'_> {

@@ -4,7 +4,6 @@ use super::clauses::ClauseId;
 use super::network::{NodeId, Var};
 use super::table::{Support, Table};
 use super::values::{Values, bits};
-use super::variable::FAN;
 use super::{Search, domains_of};
 use crate::solver::optimized::technique::Ticks;
 
@@ -132,7 +131,7 @@ impl<T: Table> Search<T> {
     fn pass_on(&mut self, position: usize) -> Result<(), Reason> {
         let (event, time) = (&self.trail[position], self.clock_offset + position as u64 + 1);
         let var = &self.vars[event.var as usize];
-        if let Some(fan) = var.nodes[1].checked_sub(FAN).map(|fan| fan as usize) {
+        if let Some(fan) = var.fan() {
             return self.pass_on_to_fan(fan, time);
         }
         match event.reason {

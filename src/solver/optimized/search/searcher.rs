@@ -54,6 +54,9 @@ pub trait Searcher: std::fmt::Debug + Send + Sync {
 
     fn values_of(&self, node: NodeId, tuple: usize) -> Quad<Value>;
 
+    /// Replaces `fitting` with the values of each tuple of the node that still fits.
+    fn list_fitting(&self, node: NodeId, fitting: &mut Vec<Quad<Value>>);
+
     /// The values that a variable has left, in order, if nodes share it.
     fn values_left(&self, var: Var) -> Vec<Value>;
 
@@ -162,6 +165,11 @@ impl<T: Table> Searcher for Search<T> {
 
     fn values_of(&self, node: NodeId, tuple: usize) -> Quad<Value> {
         self.tables[self.network.nodes[node as usize].table as usize].tuple(tuple)
+    }
+
+    fn list_fitting(&self, node: NodeId, fitting: &mut Vec<Quad<Value>>) {
+        fitting.clear();
+        self.for_each_tuple(node, &mut |tuple| fitting.push(self.values_of(node, tuple)));
     }
 
     fn values_left(&self, var: Var) -> Vec<Value> {

@@ -4,7 +4,7 @@ use super::network::{NO_NODE, Network, NodeId};
 use super::values::Value;
 
 /// Above every node's number.
-pub const FAN: NodeId = 1 << 31;
+const FAN: NodeId = 1 << 31;
 
 #[derive(Clone, Debug)]
 pub struct Variable<V> {
@@ -29,11 +29,17 @@ impl<V> Variable<V> {
         self.nodes[1] != NO_NODE
     }
 
+    /// Where the network lists the nodes of a shared variable, if it has more than two.
+    #[inline(always)]
+    pub fn fan(&self) -> Option<usize> {
+        debug_assert!(self.is_shared());
+        self.nodes[1].checked_sub(FAN).map(|fan| fan as usize)
+    }
+
     /// The nodes of a shared variable.
     #[inline(always)]
     pub fn nodes<'a>(&'a self, network: &'a Network) -> &'a [NodeId] {
-        debug_assert!(self.is_shared());
-        self.nodes[1].checked_sub(FAN).map_or(&self.nodes, |fan| &network.fans[fan as usize])
+        self.fan().map_or(&self.nodes, |fan| &network.fans[fan])
     }
 
     /// Returns whether that makes it shared.
@@ -43,7 +49,7 @@ impl<V> Variable<V> {
         let was_shared = self.is_shared();
         match self.nodes {
             [first, NO_NODE] => self.nodes[usize::from(first != NO_NODE)] = node,
-            [_, fan] if fan >= FAN => fans[(fan - FAN) as usize].push(node),
+            _ if let Some(fan) = self.fan() => fans[fan].push(node),
             [first, second] => {
                 self.nodes[1] = FAN + fans.len() as NodeId;
                 fans.push(vec![first, second, node]);
