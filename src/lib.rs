@@ -4,6 +4,7 @@
 //! [`solver::optimized::Solver`], and check the tiling with [`wang::verify`].
 
 pub mod check;
+mod collections;
 pub mod count;
 #[cfg(feature = "cli")]
 pub mod engine;
@@ -13,6 +14,7 @@ mod graph;
 #[cfg(feature = "cli")]
 pub mod harness;
 pub mod input;
+mod limits;
 pub mod oracle;
 #[cfg(feature = "output")]
 pub mod output;

@@ -1,15 +1,13 @@
 //! Facts about this machine. Each is `None` where the system does not tell.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::process::number_field;
 
 /// Three quarters of the memory of this machine or, if that is less, of its container or batch job, rounded down.
 pub fn default_memory_limit_mib() -> Option<u64> {
-    let installed = number_field("/proc/meminfo", "MemTotal:")? << 10;
-    let groups = fs::read_to_string("/proc/self/cgroup").unwrap_or_default();
-    let bytes = cgroup_limits(&groups, Path::new("/sys/fs/cgroup")).into_iter().fold(installed, u64::min);
+    let bytes = crate::limits::system::installed_bytes()?;
     Some(round_limit((bytes / 4 * 3) >> 20))
 }
 
@@ -23,25 +21,6 @@ fn round_limit(mib: u64) -> u64 {
 /// How many processes the kernel has killed for want of memory.
 pub fn kills_for_memory() -> Option<u64> {
     number_field("/proc/vmstat", "oom_kill ")
-}
-
-/// The limits on each control group in `groups` and on its ancestors, in either version of cgroups.
-fn cgroup_limits(groups: &str, root: &Path) -> Vec<u64> {
-    let limit_files = |line: &str| -> Option<Vec<PathBuf>> {
-        let (controllers, group) = line.split_once(':')?.1.split_once(":/")?;
-        let (hierarchy, file) = match controllers {
-            "" => ("", "memory.max"),
-            _ if controllers.split(',').any(|name| name == "memory") => ("memory", "memory.limit_in_bytes"),
-            _ => return None,
-        };
-        Some(Path::new(group).ancestors().map(|group| root.join(hierarchy).join(group).join(file)).collect())
-    };
-    groups
-        .lines()
-        .filter_map(limit_files)
-        .flatten()
-        .filter_map(|file| first_line(file)?.parse().ok())
-        .collect()
 }
 
 /// The CPUs that this thread may use.
@@ -125,22 +104,5 @@ mod tests {
             assert!(totals.into_iter().all(|total| (total * 2 / 3..=total * 3 / 4).contains(&limits[0])));
         }
         assert_eq!([0, 7, 3072].map(round_limit), [0, 7, 3072]);
-    }
-
-    #[test]
-    fn finds_the_limits_of_ancestors_in_both_versions_of_cgroups() {
-        let root = tempfile::tempdir().unwrap();
-        for (file, limit) in [
-            ("job/step/memory.max", "max\n"),
-            ("job/memory.max", "1000\n"),
-            ("other/memory.max", "1\n"),
-            ("memory/memory.limit_in_bytes", "2000\n"),
-        ] {
-            let path = root.path().join(file);
-            fs::create_dir_all(path.parent().unwrap()).unwrap();
-            fs::write(path, limit).unwrap();
-        }
-        assert_eq!(cgroup_limits("0::/job/step\n", root.path()), [1000]);
-        assert_eq!(cgroup_limits("5:cpu:/other\n4:memory:/docker/abc\n", root.path()), [2000]);
     }
 }

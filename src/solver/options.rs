@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::{Memory, Reason, Settings, Statistics, Ticks};
+use crate::limits::Interrupt;
 use crate::wang::{Color, Deadline, Side};
 
 /// The limits and wishes of one solve. The default has no limit but the memory that the process can get.
@@ -20,6 +21,8 @@ pub struct Options {
     pub work: Option<Ticks>,
     /// The bytes that it may use, the tiling included.
     pub memory_limit: Option<u64>,
+    /// A budget that it shares with other work, in place of `memory_limit`.
+    pub shared_memory: Option<Memory>,
     /// The most threads that it may use. Small problems start none.
     pub threads: NonZeroUsize,
     /// Asks for a varied tiling, steered by the set's weights: the same for the same seed on one thread.
@@ -39,6 +42,7 @@ impl Default for Options {
             cancel: None,
             work: None,
             memory_limit: None,
+            shared_memory: None,
             threads: NonZeroUsize::MIN,
             seed: None,
             proof: false,
@@ -75,9 +79,15 @@ impl Options {
         Stoppable { text, options: self }
     }
 
-    /// A new budget of the memory that these options allow.
+    /// The shared budget, or else a new one of the memory that these options allow.
     pub fn memory(&self) -> Memory {
-        Memory::new(self.memory_limit)
+        self.shared_memory.clone().unwrap_or_else(|| Memory::new(self.memory_limit))
+    }
+}
+
+impl Interrupt for Options {
+    fn should_stop(&self) -> Option<Reason> {
+        self.should_stop()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Effort, Method, OutOfMemory, Proof};
+use super::{Effort, Method, Proof, Reason};
 use crate::wang::Answer;
 
 /// A native solver's answer, and how it came by it.
@@ -29,26 +29,6 @@ impl Solution {
         let answer = outcome.unwrap_or(Answer::Unknown);
         Self { answer, reason, proof: None, decisions, backtracks, statistics: Statistics::default() }
     }
-}
-
-/// Why there is no answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Reason {
-    /// The deadline passed.
-    #[error("the time ran out")]
-    Deadline,
-    /// [`Cancel::cancel`](super::Cancel::cancel) was called.
-    #[error("the work was cancelled")]
-    Cancelled,
-    /// The limit on counted work was reached.
-    #[error("the limit on work was reached")]
-    Work,
-    /// What could answer does not fit the memory.
-    #[error(transparent)]
-    Memory(#[from] OutOfMemory),
-    /// The settings leave no method that can answer.
-    #[error("the methods that the settings allow cannot decide this problem")]
-    NoMethod,
 }
 
 /// What each method did in one solve. It displays as a table.

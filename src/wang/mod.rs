@@ -1,7 +1,6 @@
 //! Tile sets, regions and tilings, and the verifier that checks one against the others.
 
 mod answer;
-pub(crate) mod buffer;
 pub mod builtin;
 mod files;
 mod problem;

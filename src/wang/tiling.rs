@@ -3,7 +3,8 @@
 use bytemuck::Pod;
 
 use super::TileId;
-use super::buffer::Buffer;
+use crate::collections::buffer::Buffer;
+use crate::limits::{Memory, OutOfMemory};
 
 /// Stands for a position without a tile in the rows of [`Tiling::try_for_each_row`].
 pub const NO_TILE: TileId = TileId::MAX;
@@ -87,11 +88,22 @@ pub struct Tiling {
 }
 
 impl Tiling {
-    /// A box with no tile placed.
+    /// A box with no tile placed. It panics if that does not fit the memory.
     pub fn empty(width: u32, height: u32) -> Self {
-        let mut tiling = Self::zeroed(width, height, Layout::Rows, 0);
+        Self::try_empty(width, height, 0, &Memory::default()).expect("the tiling fits the memory")
+    }
+
+    /// A box with no tile placed, with room for the numbers of a set of `tile_count` tiles. It stays
+    /// claimed from `memory` until it is dropped.
+    pub fn try_empty(
+        width: u32,
+        height: u32,
+        tile_count: usize,
+        memory: &Memory,
+    ) -> Result<Self, OutOfMemory> {
+        let mut tiling = Self::zeroed(width, height, Layout::Rows, tile_count, memory)?;
         with_cells!(&mut tiling.cells, cells => cells.fill(Cell::EMPTY));
-        tiling
+        Ok(tiling)
     }
 
     /// The memory of a tiling of so many positions by a set of `tile_count` tiles.
@@ -100,14 +112,26 @@ impl Tiling {
     }
 
     /// A box of tile 0, with room for the numbers of a set of `tile_count` tiles.
-    pub(crate) fn zeroed(width: u32, height: u32, layout: Layout, tile_count: usize) -> Self {
+    pub(crate) fn zeroed(
+        width: u32,
+        height: u32,
+        layout: Layout,
+        tile_count: usize,
+        memory: &Memory,
+    ) -> Result<Self, OutOfMemory> {
         let len = width as usize * height as usize;
         let cells = if is_narrow(tile_count) {
-            Cells::Narrow(Buffer::zeroed(len))
+            Cells::Narrow(Buffer::zeroed(len, memory)?)
         } else {
-            Cells::Wide(Buffer::zeroed(len))
+            Cells::Wide(Buffer::zeroed(len, memory)?)
         };
-        Self { width, height, layout, cells }
+        Ok(Self { width, height, layout, cells })
+    }
+
+    /// The same tiling outside the budget that it was made in, for a caller who owns it from now on.
+    pub(crate) fn released(mut self) -> Self {
+        with_cells!(&mut self.cells, cells => cells.release_claim());
+        self
     }
 
     /// The number of columns.
@@ -157,7 +181,8 @@ impl Tiling {
         if let Cells::Narrow(narrow) = &self.cells
             && u8::from_tile(tile).tile() != tile
         {
-            let mut wide = Buffer::zeroed(narrow.len());
+            let mut wide =
+                Buffer::zeroed(narrow.len(), &Memory::default()).expect("the tiling fits the memory");
             wide.iter_mut().zip(narrow.iter()).for_each(|(to, from)| *to = from.tile());
             self.cells = Cells::Wide(wide);
         }

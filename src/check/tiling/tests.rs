@@ -61,7 +61,7 @@ fn random_tiling(rng: &mut ChaCha8Rng) -> (Problem, Tiling) {
     let (short, long) = (rng.random_range(1..12), rng.random_range(1..150));
     let (width, height) = if rng.random() { (short, long) } else { (long, short) };
     let layout = if rng.random() { Layout::Rows } else { Layout::Columns };
-    let mut tiling = Tiling::zeroed(width, height, layout, tiles.len());
+    let mut tiling = Tiling::zeroed(width, height, layout, tiles.len(), &Default::default()).unwrap();
     let edges: Vec<_> = (0..(width + 1) * (height + 1))
         .map(|_| [vertical, horizontal].map(|count| rng.random_range(0..count)))
         .collect();
@@ -138,7 +138,7 @@ fn tells_colours_apart_that_agree_in_their_low_byte() {
             let check = |tiling: &Tiling| {
                 Checker { tiles: &tiles, region, tiling, level, cells_per_block: 1 << 18 }.check(1)
             };
-            let mut tiling = Tiling::zeroed(200, 200, layout, tiles.len());
+            let mut tiling = Tiling::zeroed(200, 200, layout, tiles.len(), &Default::default()).unwrap();
             assert_eq!(check(&tiling), Ok(()));
             tiling.set(70, 70, Some(65));
             assert!(matches!(check(&tiling), Err(Fault::Mismatch { .. })), "{side}, {layout:?}, {level:?}");
@@ -148,7 +148,10 @@ fn tells_colours_apart_that_agree_in_their_low_byte() {
 
 #[test]
 fn a_tile_must_match_itself_on_a_wrapped_axis_of_length_1() {
-    let (tiles, tiling) = (TileSet::new([[0, 1, 0, 2]]).unwrap(), Tiling::zeroed(1, 1, Layout::Rows, 1));
+    let (tiles, tiling) = (
+        TileSet::new([[0, 1, 0, 2]]).unwrap(),
+        Tiling::zeroed(1, 1, Layout::Rows, 1, &Default::default()).unwrap(),
+    );
     for check in [verify, verify_plainly] {
         let wrapped =
             |x, y| check(&tiles, &Region::builder(1, 1).wrap(Wrap { x, y }).build().unwrap(), &tiling);

@@ -136,7 +136,6 @@ impl<'a> Context<'a> {
 
     /// A tiling of the whole region to write the answer in, if it fits.
     pub fn blank_tiling(self, layout: Layout) -> Result<Tiling, OutOfMemory> {
-        self.memory().claim(self.tiling_bytes())?;
-        Ok(Tiling::zeroed(self.region.width(), self.region.height(), layout, self.tiles().len()))
+        Tiling::zeroed(self.region.width(), self.region.height(), layout, self.tiles().len(), self.memory())
     }
 }

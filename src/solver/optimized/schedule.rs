@@ -10,7 +10,7 @@ use super::context::Context;
 use super::patching::stir;
 use super::settings::{Method, Settings};
 use super::technique::{Effort, Outcome, Technique, Ticks};
-use crate::solver::{Claim, OutOfMemory, Proof, Reason, Solution, Statistics};
+use crate::solver::{OutOfMemory, Proof, Reason, Solution, Statistics};
 use crate::threads::map_in_parallel;
 use crate::wang::{Answer, Tiling};
 
@@ -80,7 +80,7 @@ struct Schedule<'a> {
     grace: Option<Ticks>,
     shortage: Option<OutOfMemory>,
     /// With a seed, a tiling that does not follow it.
-    plain_tiling: Option<(Tiling, Option<Claim>)>,
+    plain_tiling: Option<Tiling>,
     ending: Option<Ending>,
 }
 
@@ -215,9 +215,7 @@ impl<'a> Schedule<'a> {
             self.ending = Some(Ending::Tiled(tiling));
         } else if self.plain_tiling.is_none() {
             self.waiting.retain(|contender| contender.method.is_varied());
-            let claim = self.context.memory().claim(self.context.tiling_bytes()).ok();
-            self.waiting.retain(|_| claim.is_some());
-            self.plain_tiling = Some((tiling, claim));
+            self.plain_tiling = Some(tiling);
             self.grace = Some(
                 self.settings.variety_ticks
                     + self.settings.variety_ticks_per_cell * self.context.region.positions(),
@@ -253,11 +251,11 @@ impl<'a> Schedule<'a> {
     fn into_solution(mut self) -> Solution {
         self.waiting.clear();
         let (outcome, proof) = match (self.ending.expect("the solve is over"), self.plain_tiling) {
-            (Ending::Tiled(tiling), _) => (Ok(Answer::Sat(tiling)), None),
+            (Ending::Tiled(tiling), _) => (Ok(Answer::Sat(tiling.released())), None),
             (Ending::Refuted(proof), _) => (Ok(Answer::Unsat), proof),
             (Ending::GaveUp(reason @ (Reason::Deadline | Reason::Cancelled | Reason::Work)), _)
             | (Ending::GaveUp(reason), None) => (Err(reason), None),
-            (Ending::GaveUp(_), Some((tiling, _claim))) => {
+            (Ending::GaveUp(_), Some(tiling)) => {
                 let effort = &mut self.statistics.efforts[Method::Repair as usize];
                 (stir(self.context, tiling, effort).map(Answer::Sat), None)
             }

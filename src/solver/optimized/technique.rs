@@ -3,8 +3,7 @@
 use crate::solver::{Memory, OutOfMemory, Proof};
 use crate::wang::{Region, TileSet, Tiling};
 
-/// Counted work. A tick is about a nanosecond, but no clock is read, so that runs repeat exactly.
-pub type Ticks = u64;
+pub use crate::limits::Ticks;
 
 /// How much has been done.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -210,8 +210,14 @@ impl Iterator for Tilings {
         }
         self.next_consultation = Ticks::MAX;
         let region = &self.region;
-        let mut tiling =
-            Tiling::zeroed(region.width(), region.height(), Layout::Rows, self.prepared.tiles.len());
+        let mut tiling = Tiling::zeroed(
+            region.width(),
+            region.height(),
+            Layout::Rows,
+            self.prepared.tiles.len(),
+            &crate::limits::Memory::default(),
+        )
+        .ok()?;
         lay(Shape::whole(region), &self.tiles, region, &mut tiling);
         Some(tiling)
     }

@@ -113,7 +113,9 @@ impl Rows {
 
     fn into_tiling(self, width: u32, height: u32) -> Tiling {
         let tile_count = if self.wide.is_empty() { 0 } else { MAX_TILES };
-        let mut tiling = Tiling::zeroed(width, height, Layout::Rows, tile_count);
+        let mut tiling =
+            Tiling::zeroed(width, height, Layout::Rows, tile_count, &crate::limits::Memory::default())
+                .expect("the tiling fits the memory");
         match &mut tiling.cells {
             Cells::Narrow(cells) => move_cells(self.narrow, cells),
             Cells::Wide(cells) => move_cells(self.wide, cells),

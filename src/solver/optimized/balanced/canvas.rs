@@ -1,7 +1,7 @@
 //! A tiling that is written a stretch of a line at a time.
 
+use crate::solver::OutOfMemory;
 use crate::solver::optimized::technique::Task;
-use crate::solver::{Claim, OutOfMemory};
 use crate::wang::tiling::{Cell, Layout, with_cells};
 use crate::wang::{Region, TileId, Tiling};
 
@@ -15,16 +15,13 @@ pub fn extent(region: &Region, layout: Layout) -> (usize, usize) {
 pub struct Canvas {
     tiling: Tiling,
     written: usize,
-    _claim: Claim,
 }
 
 impl Canvas {
     pub fn new(Task { tiles, region, memory, .. }: Task, layout: Layout) -> Result<Self, OutOfMemory> {
-        let _claim = memory.claim(Tiling::bytes(region.positions(), tiles.len()))?;
         Ok(Self {
-            tiling: Tiling::zeroed(region.width(), region.height(), layout, tiles.len()),
+            tiling: Tiling::zeroed(region.width(), region.height(), layout, tiles.len(), memory)?,
             written: 0,
-            _claim,
         })
     }
 

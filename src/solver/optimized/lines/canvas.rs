@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::budget::Meter;
 use super::heading::Heading;
+use crate::solver::OutOfMemory;
 use crate::solver::optimized::technique::Task;
-use crate::solver::{Claim, OutOfMemory};
 use crate::wang::tiling::{Cell, Layout, with_cells};
 use crate::wang::{TileId, Tiling};
 
@@ -18,17 +18,15 @@ pub(super) struct Canvas {
     lines_left: u32,
     /// Lines that are copies, each of the line this many after it.
     echo: (Range<u32>, u32),
-    _claim: Claim,
 }
 
 impl Canvas {
     pub(super) fn new(task: Task<'_>, heading: Heading, meter: &mut Meter) -> Result<Self, OutOfMemory> {
         let Task { tiles, region, memory, .. } = task;
-        let claim = memory.claim(Tiling::bytes(region.positions(), tiles.len()))?;
         let layout = if heading.ahead.is_horizontal() { Layout::Rows } else { Layout::Columns };
         meter.charge(100);
-        let tiling = Tiling::zeroed(region.width(), region.height(), layout, tiles.len());
-        Ok(Self { heading, tiling, lines_left: heading.lines, echo: (0..0, 0), _claim: claim })
+        let tiling = Tiling::zeroed(region.width(), region.height(), layout, tiles.len(), memory)?;
+        Ok(Self { heading, tiling, lines_left: heading.lines, echo: (0..0, 0) })
     }
 
     /// The line that is drawn next, unless all are.

@@ -5,7 +5,7 @@
 
 use super::table::{Filter, Quad, Tables};
 use super::values::Value;
-use crate::wang::buffer;
+use crate::collections::buffer;
 
 pub type Var = u32;
 pub type NodeId = u32;

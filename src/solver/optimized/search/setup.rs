@@ -14,8 +14,8 @@ use super::tempo::Tempo;
 use super::values::Values;
 use super::variable::Variable;
 use super::{Search, SearchSettings};
+use crate::collections::buffer;
 use crate::solver::optimized::technique::{Effort, Ticks};
-use crate::wang::buffer;
 
 /// What it takes to set up a variable, with its share of the nodes.
 const TICKS_PER_VARIABLE: Ticks = 20;

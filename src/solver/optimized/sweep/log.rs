@@ -3,7 +3,7 @@
 use super::gliders::PhaseId;
 use super::lists::MAX_LISTS;
 use super::wires::WiringId;
-use crate::wang::buffer::Growing;
+use crate::collections::buffer::Growing;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {

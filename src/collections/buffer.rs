@@ -5,6 +5,8 @@ use std::ops::{Deref, DerefMut};
 
 use bytemuck::Pod;
 
+use crate::limits::{Claim, Memory, OutOfMemory};
+
 const PAGE: usize = 4096;
 const HUGE_PAGE: usize = 2 << 20;
 /// Clearing one huge page costs about as much as faulting in this many bytes of small ones.
@@ -16,31 +18,44 @@ pub(crate) struct Buffer<T> {
     storage: Vec<T>,
     start: usize,
     len: usize,
+    claim: Option<Claim>,
 }
 
 impl<T: Pod> Buffer<T> {
-    pub(crate) fn zeroed(len: usize) -> Self {
+    pub(crate) fn zeroed(len: usize, memory: &Memory) -> Result<Self, OutOfMemory> {
+        let mut claim = memory.empty_claim();
+        let bytes = (len as u64).saturating_mul(size_of::<T>() as u64);
+        let buffer = claim.allocate(bytes, || Self::unclaimed(len))?;
+        Ok(Self { claim: Some(claim), ..buffer })
+    }
+
+    fn unclaimed(len: usize) -> Option<Self> {
         let bytes = len * size_of::<T>();
         if bytes < HUGE_PAGE_PAYS_FROM {
-            let mut storage: Vec<T> = bytemuck::zeroed_vec(len);
+            let mut storage: Vec<T> = bytemuck::try_zeroed_vec(len).ok()?;
             if bytes >= 8 * PAGE {
                 advise(&mut storage, Advice::Populate);
             }
-            return Self { storage, start: 0, len };
+            return Some(Self { storage, start: 0, len, claim: None });
         }
-        let (storage, start) = on_huge_pages(len);
-        Self { storage, start, len }
+        let (storage, start) = on_huge_pages(len)?;
+        Some(Self { storage, start, len, claim: None })
+    }
+
+    /// Takes the buffer out of its budget, for a result that the caller owns from now on.
+    pub(crate) fn release_claim(&mut self) {
+        self.claim = None;
     }
 }
 
 /// Zeroed storage, and the index from which at least `len` of its items lie on huge pages.
-fn on_huge_pages<T: Pod>(len: usize) -> (Vec<T>, usize) {
+fn on_huge_pages<T: Pod>(len: usize) -> Option<(Vec<T>, usize)> {
     // Untouched padding is never resident, and lets the data cover whole huge pages.
     let padded = (len * size_of::<T>()).next_multiple_of(HUGE_PAGE) + HUGE_PAGE;
-    let mut storage: Vec<T> = bytemuck::zeroed_vec(padded / size_of::<T>());
+    let mut storage: Vec<T> = bytemuck::try_zeroed_vec(padded / size_of::<T>()).ok()?;
     let start = storage.as_ptr().align_offset(HUGE_PAGE);
     advise(&mut storage[start..], Advice::HugePages);
-    (storage, start)
+    Some((storage, start))
 }
 
 /// A list that grows at its end, and moves to huge pages when it is told that it will be long.
@@ -72,7 +87,7 @@ impl<T: Pod> Growing<T> {
     pub(crate) fn reserve(&mut self, more: usize) {
         let is_short = size_of_val(&self.storage[..]) < HUGE_PAGE_PAYS_FROM;
         if is_short && more * size_of::<T>() >= 2 * HUGE_PAGE_PAYS_FROM {
-            let (mut storage, start) = on_huge_pages(self.items().len() + more);
+            let (mut storage, start) = on_huge_pages(self.items().len() + more).expect("it was claimed");
             storage.truncate(start);
             storage.extend_from_slice(self.items());
             *self = Self { storage, start };
@@ -85,7 +100,11 @@ impl<T: Pod> Growing<T> {
 /// Makes room for `more` items, on huge pages as far as they fit into it.
 pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) {
     items.reserve_exact(more);
-    let room = items.spare_capacity_mut();
+    advise_huge_pages(items.spare_capacity_mut());
+}
+
+/// Asks for huge pages, if `room` is sure to hold one.
+pub(super) fn advise_huge_pages<T>(room: &mut [T]) {
     if size_of_val(room) >= 2 * HUGE_PAGE {
         advise(room, Advice::HugePages);
     }
@@ -123,7 +142,7 @@ fn advise<T>(memory: &mut [T], advice: Advice) {
 
 impl<T: Pod> Clone for Buffer<T> {
     fn clone(&self) -> Self {
-        let mut copy = Self::zeroed(self.len);
+        let mut copy = Self::unclaimed(self.len).expect("there is memory for a copy");
         copy.copy_from_slice(self);
         copy
     }

@@ -1,0 +1,91 @@
+//! Hash tables that claim their capacity.
+
+use std::hash::{BuildHasher, Hash};
+use std::ops::Deref;
+
+use hashbrown::{HashMap, HashTable};
+use rustc_hash::FxBuildHasher;
+
+use crate::limits::{Claim, Memory, OutOfMemory};
+
+/// Grows a table of entries of type `T` that has room for `capacity`, by `grow`, which returns the bytes of
+/// the new table. The old and the new one exist side by side for a moment, so both are claimed.
+fn grow_table<T>(
+    claim: &mut Claim,
+    capacity: usize,
+    grow: impl FnOnce() -> Option<usize>,
+) -> Result<(), OutOfMemory> {
+    // A table has a power of two of buckets, fills seven eighths, and adds a control byte to each.
+    let buckets = ((capacity + 1) * 8 / 7).next_power_of_two().max(16) * 2;
+    let bytes = claim.allocate((buckets * (size_of::<T>() + 1)) as u64, grow)?;
+    claim.shrink_to(bytes as u64);
+    Ok(())
+}
+
+/// Makes room for one more entry in a table whose memory `claim` covers.
+#[inline]
+pub(crate) fn reserve_entry<T>(
+    table: &mut HashTable<T>,
+    claim: &mut Claim,
+    hash: impl Fn(&T) -> u64,
+) -> Result<(), OutOfMemory> {
+    if table.len() < table.capacity() {
+        return Ok(());
+    }
+    grow_table::<T>(claim, table.capacity(), || {
+        table.try_reserve(1, hash).ok().map(|()| table.allocation_size())
+    })
+}
+
+/// A hash map whose capacity is claimed from a [`Memory`]. It reads as a `HashMap`.
+#[derive(Debug)]
+pub(crate) struct ClaimedMap<K, V> {
+    map: HashMap<K, V, FxBuildHasher>,
+    claim: Claim,
+}
+
+impl<K: Eq + Hash, V> ClaimedMap<K, V> {
+    pub(crate) fn new(memory: &Memory) -> Self {
+        Self { map: HashMap::default(), claim: memory.empty_claim() }
+    }
+
+    #[inline]
+    fn reserve_one(&mut self) -> Result<(), OutOfMemory> {
+        let Self { map, claim } = self;
+        if map.len() < map.capacity() {
+            return Ok(());
+        }
+        grow_table::<(K, V)>(claim, map.capacity(), || {
+            map.try_reserve(1).ok().map(|()| map.allocation_size())
+        })
+    }
+
+    /// Returns the value that the key had before.
+    #[inline]
+    pub(crate) fn insert(&mut self, key: K, value: V) -> Result<Option<V>, OutOfMemory> {
+        self.reserve_one()?;
+        Ok(self.map.insert(key, value))
+    }
+
+    #[inline]
+    pub(crate) fn entry(
+        &mut self,
+        key: K,
+    ) -> Result<hashbrown::hash_map::Entry<'_, K, V, impl BuildHasher + use<K, V>>, OutOfMemory> {
+        self.reserve_one()?;
+        Ok(self.map.entry(key))
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.map.clear();
+    }
+}
+
+impl<K, V> Deref for ClaimedMap<K, V> {
+    type Target = HashMap<K, V, FxBuildHasher>;
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        &self.map
+    }
+}
