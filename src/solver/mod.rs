@@ -8,7 +8,7 @@ pub mod reference;
 mod solution;
 
 pub use optimized::plain::Contradiction;
-pub use optimized::settings::{Method, Settings, Share};
+pub use optimized::settings::{Method, Settings, SettingsError, Share, Tunable};
 pub use optimized::technique::Effort;
 pub use options::{Cancel, EdgeLiteral, Observer, Options};
 pub use proof::Proof;

@@ -233,6 +233,91 @@ impl Settings {
     }
 }
 
+/// A number that [`Settings::set`] can change.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Tunable {
+    /// Its name, as `--option` takes it.
+    pub name: String,
+    /// Its shipped value.
+    pub default: f64,
+    /// The values that it may have.
+    pub range: std::ops::RangeInclusive<f64>,
+    /// Whether only whole numbers are allowed.
+    pub is_integer: bool,
+    /// What it does, in one line.
+    pub help: &'static str,
+}
+
+/// A name or a value that the settings do not have.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SettingsError {
+    /// No method has this name.
+    #[error("there is no method {0:?}; the methods are {names}", names = Method::ALL.map(|method| method.to_string()).join(", "))]
+    UnknownMethod(String),
+    /// No option has this name.
+    #[error("there is no option {0:?}; `wangbench methods` lists them")]
+    UnknownOption(String),
+    /// The value is no number, or lies outside the option's range.
+    #[error("{} takes a {}number from {} to {}, and not {value:?}", .option.name, if .option.is_integer { "whole " } else { "" }, .option.range.start(), .option.range.end())]
+    BadValue {
+        /// The option.
+        option: Box<Tunable>,
+        /// The text that was given.
+        value: String,
+    },
+}
+
+impl Method {
+    /// What it does, in one line.
+    pub fn help(self) -> &'static str {
+        "See docs/solver.md"
+    }
+}
+
+impl std::str::FromStr for Method {
+    type Err = SettingsError;
+
+    fn from_str(name: &str) -> Result<Self, SettingsError> {
+        let method = Self::ALL.into_iter().find(|method| method.to_string() == name);
+        method.ok_or_else(|| SettingsError::UnknownMethod(name.into()))
+    }
+}
+
+impl Settings {
+    /// These settings with some methods turned off.
+    #[must_use]
+    pub fn without(mut self, methods: &[Method]) -> Self {
+        methods.iter().for_each(|&method| self.shares[method as usize].weight = 0.0);
+        self
+    }
+
+    /// Every option.
+    pub fn options() -> Vec<Tunable> {
+        vec![Tunable {
+            name: "restart-interval".into(),
+            default: Self::DEFAULT.search.restart_interval as f64,
+            range: 1.0..=1e9,
+            is_integer: true,
+            help: "The conflicts between two restarts in stable mode",
+        }]
+    }
+
+    /// Changes the option with this name to the number that `value` spells.
+    pub fn set(&mut self, name: &str, value: &str) -> Result<(), SettingsError> {
+        let option = Self::options().into_iter().find(|option| option.name == name);
+        let option = option.ok_or_else(|| SettingsError::UnknownOption(name.into()))?;
+        let is_allowed =
+            |number: &f64| option.range.contains(number) && (!option.is_integer || number.fract() == 0.0);
+        let Some(number) = value.trim().parse().ok().filter(is_allowed) else {
+            return Err(SettingsError::BadValue { option: Box::new(option), value: value.into() });
+        };
+        self.search.restart_interval = number as u64;
+        Ok(())
+    }
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self::DEFAULT
