@@ -31,6 +31,7 @@ pub mod report;
 mod schedule;
 pub mod solver;
 mod threads;
+mod transfer;
 pub mod wang;
 
 // The unit tests share the integration tests' generators, which name this crate.

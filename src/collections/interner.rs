@@ -66,6 +66,12 @@ impl<T: Copy + Eq + Hash> Interner<T> {
         self.ends.len()
     }
 
+    pub(crate) fn try_clone(&self) -> Result<Self, OutOfMemory> {
+        let mut copy = Self::new(self.items.memory());
+        (0..self.len() as u32).try_for_each(|id| copy.intern(self.get(id)).map(drop))?;
+        Ok(copy)
+    }
+
     /// The memory in use.
     pub(crate) fn bytes(&self) -> usize {
         size_of_val(&*self.items) + size_of_val(&*self.ends) + self.ids.allocation_size()

@@ -8,5 +8,5 @@ mod map;
 mod vec;
 
 pub(crate) use interner::Interner;
-pub(crate) use map::ClaimedMap;
+pub(crate) use map::{ClaimedMap, reserve_entry};
 pub(crate) use vec::ClaimedVec;

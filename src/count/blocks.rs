@@ -7,8 +7,9 @@ use num_bigint::BigUint;
 
 use super::heats::Heats;
 use super::subject::Subject;
-use crate::solver::optimized::lines::{Course, Heading, Meter};
-use crate::solver::{Claim, OutOfMemory};
+use crate::limits::Meter;
+use crate::solver::{Claim, Reason};
+use crate::transfer::{Direction, Scan};
 use crate::wang::{Region, Side, TileId, Tiling};
 
 const LARGEST_BLOCK: u32 = 64;
@@ -20,7 +21,7 @@ pub(super) struct Blocks<'a> {
     tiling: Tiling,
     _claim: Claim,
     /// The region, row by row.
-    rows: Course<'a>,
+    rows: Scan<'a>,
     size: u32,
     blocks_done: u32,
     product: BigUint,
@@ -30,9 +31,9 @@ pub(super) struct Blocks<'a> {
 
 impl<'a> Blocks<'a> {
     /// `tiling` must have been verified.
-    pub(super) fn new(subject: &Subject<'a>, tiling: Tiling, meter: &mut Meter) -> Result<Self, OutOfMemory> {
+    pub(super) fn new(subject: &Subject<'a>, tiling: Tiling, meter: &mut Meter<'_>) -> Result<Self, Reason> {
         let Subject { tiles, region, .. } = *subject;
-        let rows = Course::new(tiles, Heading::new(region, Side::South), None, &subject.memory, meter)?;
+        let rows = Scan::new(tiles, Direction::new(region, Side::South), None, &subject.memory, meter)?;
         let claim = subject.memory.claim(region.positions() * size_of::<TileId>() as u64)?;
         Ok(Self { tiling, _claim: claim, rows, size: 2, blocks_done: 0, product: BigUint::ONE, block: None })
     }
@@ -43,11 +44,11 @@ impl<'a> Blocks<'a> {
         subject: &Subject<'a>,
         bound: &mut BigUint,
         goal: &BigUint,
-        meter: &mut Meter,
-    ) -> Result<bool, OutOfMemory> {
+        meter: &mut Meter<'_>,
+    ) -> Result<bool, Reason> {
         let (width, height) = (self.tiling.width(), self.tiling.height());
         while *bound < *goal && self.size <= LARGEST_BLOCK && self.size < width.max(height) {
-            if meter.is_out() || !self.rows.begin_turn(subject.region, meter)? {
+            if meter.is_out() || !self.rows.prepare(subject.region, meter)? {
                 return Ok(false);
             }
             let per_row = width.div_ceil(self.size);
@@ -63,7 +64,7 @@ impl<'a> Blocks<'a> {
                     bound.clone_from(&self.product);
                 }
             } else {
-                let block = self.cut(subject, (x, y), meter);
+                let block = self.cut(subject, (x, y), meter)?;
                 let heats = subject.heats(&block, MAX_BYTES_PER_BLOCK, meter)?;
                 self.block = Some((block, heats));
             }
@@ -72,13 +73,18 @@ impl<'a> Blocks<'a> {
     }
 
     /// The block with this top left corner, as a region of its own. A seam is cut too.
-    fn cut(&mut self, subject: &Subject<'a>, (left, top): (u32, u32), meter: &mut Meter) -> Region {
+    fn cut(
+        &mut self,
+        subject: &Subject<'a>,
+        (left, top): (u32, u32),
+        meter: &mut Meter<'_>,
+    ) -> Result<Region, Reason> {
         let Subject { tiles, region, .. } = *subject;
         let (width, height) = (self.size.min(region.width() - left), self.size.min(region.height() - top));
         let mut block = Region::builder(width, height);
         for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
             meter.charge(TICKS_PER_CELL);
-            let Some(allowed) = self.rows.tiles_at(top + y, left + x, meter) else {
+            let Some(allowed) = self.rows.tiles_at(top + y, left + x, meter)? else {
                 block = block.hole(x, y);
                 continue;
             };
@@ -93,6 +99,6 @@ impl<'a> Blocks<'a> {
                 }
             }
         }
-        block.build().expect("every condition lies on a cell")
+        Ok(block.build().expect("every condition lies on a cell"))
     }
 }

@@ -6,7 +6,8 @@ use super::blocks::Blocks;
 use super::heats::Heats;
 use super::subject::Subject;
 use super::{CountError, Progress};
-use crate::solver::optimized::lines::Meter;
+use crate::limits::Meter;
+
 use crate::solver::optimized::{Step, Tilings};
 use crate::solver::{Options, Reason, Ticks};
 use crate::wang::{Answer, Region, TileSet, verify};
@@ -114,13 +115,13 @@ impl<'a> Counter<'a> {
     /// A method that does no work has none left.
     fn take_turn(
         &mut self,
-        method: fn(&mut Self, &mut Meter) -> Result<(), Ending>,
+        method: fn(&mut Self, &mut Meter<'_>) -> Result<(), Ending>,
         turn: Ticks,
     ) -> Result<(), Ending> {
         let end = self.spent.saturating_add(turn);
         while self.spent < end {
             self.look_around()?;
-            let mut meter = Meter::new(SLICE.min(end - self.spent));
+            let mut meter = Meter::new(self.options, SLICE.min(end - self.spent));
             method(self, &mut meter)?;
             if meter.spent() == 0 {
                 break;
@@ -161,7 +162,7 @@ impl<'a> Counter<'a> {
                     "a lower bound must rest on a valid tiling"
                 );
                 self.at_least = BigUint::ONE;
-                let blocks = Blocks::new(&self.subject, tiling, &mut Meter::new(0));
+                let blocks = Blocks::new(&self.subject, tiling, &mut Meter::new(self.options, 0));
                 self.blocks = blocks.map_or(Stage::Over, |blocks| Stage::Running(Box::new(blocks)));
             }
             (Answer::Unsat, _) => return Err(Ending::Counted(BigUint::ZERO)),
@@ -174,7 +175,7 @@ impl<'a> Counter<'a> {
         Ok(())
     }
 
-    fn raise_bound(&mut self, meter: &mut Meter) -> Result<(), Ending> {
+    fn raise_bound(&mut self, meter: &mut Meter<'_>) -> Result<(), Ending> {
         let too_many_to_list = BigUint::from(TOO_MANY_TO_LIST);
         let goal = self.limit.unwrap_or(&too_many_to_list);
         if let Stage::Running(blocks) = &mut self.blocks
@@ -188,7 +189,7 @@ impl<'a> Counter<'a> {
         Ok(())
     }
 
-    fn list(&mut self, meter: &mut Meter) -> Result<(), Ending> {
+    fn list(&mut self, meter: &mut Meter<'_>) -> Result<(), Ending> {
         // Until the solver is done, a listing would be just another search for the first tiling.
         if matches!(self.listing, Stage::NotStarted) && !matches!(self.blocks, Stage::NotStarted) {
             let Subject { solver, region, options, .. } = &self.subject;
@@ -218,7 +219,7 @@ impl<'a> Counter<'a> {
         Ok(())
     }
 
-    fn tally(&mut self, meter: &mut Meter) -> Result<(), Ending> {
+    fn tally(&mut self, meter: &mut Meter<'_>) -> Result<(), Ending> {
         let Subject { tiles, region, .. } = self.subject;
         let outcome = match &mut self.heats {
             Stage::NotStarted => {

@@ -1,6 +1,6 @@
-//! Tallies in several headings, of which the one that looks cheapest runs.
+//! Tallies in several directions, of which the one that looks cheapest runs.
 //!
-//! The heading decides the number of profiles: a tally should start where the constraints are, and
+//! The direction decides the number of profiles: a tally should start where the constraints are, and
 //! many tile sets are much tighter along one axis than along the other.
 
 use std::cmp::Reverse;
@@ -9,12 +9,10 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::tally::Tally;
-use crate::solver::optimized::lines::{Candidates, Course, Heading, Meter};
-use crate::solver::{Memory, OutOfMemory};
+use crate::limits::Meter;
+use crate::solver::{Memory, Reason};
+use crate::transfer::{Candidates, Direction, Scan};
 use crate::wang::{Region, TileSet};
-
-/// Within a cell a tally has two layers of profiles and an index, each of which may be about to double.
-const CLAIM_PER_BYTE_AT_REST: usize = 6;
 
 pub(super) struct Heats<'a> {
     /// The last is the leader. There is none if the region is known to have no tiling.
@@ -32,14 +30,14 @@ impl<'a> Heats<'a> {
         candidates: Option<Candidates>,
         memory: &Memory,
         max_bytes: usize,
-        meter: &mut Meter,
-    ) -> Result<Self, OutOfMemory> {
+        meter: &mut Meter<'_>,
+    ) -> Result<Self, Reason> {
         let candidates = candidates.map(Arc::new);
-        let mut start = |heading| {
-            let course = Course::new(tiles, heading, candidates.clone(), memory, meter)?;
-            Ok(Tally::new(tiles, course, memory, max_bytes.saturating_mul(CLAIM_PER_BYTE_AT_REST)))
+        let mut start = |direction| {
+            let scan = Scan::new(tiles, direction, candidates.clone(), memory, meter)?;
+            Tally::new(tiles, scan, memory, max_bytes)
         };
-        let tallies = Heading::promising(region).map(&mut start).collect::<Result<_, _>>()?;
+        let tallies = Direction::promising(region).map(&mut start).collect::<Result<_, _>>()?;
         Ok(Self { tallies, most_work: 0, max_bytes })
     }
 
@@ -58,13 +56,13 @@ impl<'a> Heats<'a> {
         self.tallies.last().map_or(0.0, Tally::share_done)
     }
 
-    /// The number of tilings, or `None` if the meter is out first. It fails, for good, if no heading
+    /// The number of tilings, or `None` if the meter is out first. It fails, for good, if no direction
     /// fits in memory.
     pub(super) fn advance(
         &mut self,
         region: &Region,
-        meter: &mut Meter,
-    ) -> Result<Option<BigUint>, OutOfMemory> {
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<BigUint>, Reason> {
         while !meter.is_out() {
             let Some(leader) = self.tallies.last_mut() else { return Ok(Some(BigUint::ZERO)) };
             if let Err(error) = leader.advance(region, self.most_work, meter) {

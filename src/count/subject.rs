@@ -1,9 +1,11 @@
 //! What is being counted, and what the solver can say about it.
 
 use super::heats::Heats;
-use crate::solver::optimized::lines::{Candidates, Interner, Meter, Room};
+use crate::collections::{ClaimedVec, Interner};
+use crate::limits::Meter;
 use crate::solver::optimized::{self, Solver};
-use crate::solver::{Memory, Options, OutOfMemory};
+use crate::solver::{Memory, Options, OutOfMemory, Reason};
+use crate::transfer::Candidates;
 use crate::wang::{Region, TileSet};
 
 /// Propagation is optional, and on more positions than this it would take gigabytes.
@@ -35,8 +37,8 @@ impl<'a> Subject<'a> {
         &self,
         region: &Region,
         max_bytes: usize,
-        meter: &mut Meter,
-    ) -> Result<Heats<'a>, OutOfMemory> {
+        meter: &mut Meter<'_>,
+    ) -> Result<Heats<'a>, Reason> {
         let mut candidates = None;
         if region.positions() <= MAX_PROPAGATED_POSITIONS {
             meter.charge(TICKS_TO_PROPAGATE_CELL * region.positions() as usize);
@@ -51,15 +53,12 @@ impl<'a> Subject<'a> {
     }
 
     fn number_lists(&self, region: &Region, left: &optimized::Candidates) -> Result<Candidates, OutOfMemory> {
-        let (mut room, grid_bytes) = (Room::new(&self.memory, usize::MAX), 4 * region.positions() as usize);
-        room.cover(grid_bytes)?;
-        let (mut lists, mut tiles) = (Interner::default(), Vec::new());
-        let mut positions = Vec::with_capacity(region.positions() as usize);
+        let (mut lists, mut tiles) = (Interner::new(&self.memory), Vec::new());
+        let mut positions = ClaimedVec::with_capacity(region.positions() as usize, &self.memory)?;
         for (x, y) in (0..region.height()).flat_map(|y| (0..region.width()).map(move |x| (x, y))) {
             left.at(x, y, &mut tiles);
-            room.cover(grid_bytes + 2 * (lists.bytes() + size_of_val(&*tiles)))?;
-            positions.push(lists.intern(&tiles));
+            positions.push(lists.intern(&tiles)?)?;
         }
-        Ok(Candidates { lists, positions, columns: region.width(), _room: room })
+        Ok(Candidates { lists, positions, columns: region.width() })
     }
 }

@@ -6,8 +6,9 @@ use super::blocks::Blocks;
 use super::subject::Subject;
 use super::tally::Tally;
 use crate::common::{brute_force_count, random_problem, random_wrapped_problem, seeds};
-use crate::solver::optimized::lines::{Course, Heading, Meter};
+use crate::limits::Meter;
 use crate::solver::{Memory, Options, Ticks, reference};
+use crate::transfer::{Direction, Scan};
 use crate::wang::{Answer, Deadline, Problem, Region, Side, TileSet, builtin};
 
 const MOST_TILINGS: u64 = 3000;
@@ -25,19 +26,21 @@ fn counted_problems() -> Vec<(Problem, BigUint)> {
 
 /// The dynamic programme after propagation, or `None` if it does not fit.
 fn tally(tiles: &TileSet, region: &Region, max_bytes: usize) -> Option<BigUint> {
-    let (subject, mut meter) = (Subject::new(tiles, region, &Options::default()), Meter::new(Ticks::MAX));
+    let (subject, mut meter) =
+        (Subject::new(tiles, region, &Options::default()), Meter::new(&Deadline::NEVER, Ticks::MAX));
     subject.heats(region, max_bytes, &mut meter).unwrap().advance(region, &mut meter).ok().map(Option::unwrap)
 }
 
 #[test]
-fn every_heading_matches_brute_force_in_short_turns() {
+fn every_direction_matches_brute_force_in_short_turns() {
     for (Problem { tiles, region }, expected) in counted_problems() {
         for ahead in Side::ALL {
-            let (memory, heading) = (Memory::new(None), Heading::new(&region, ahead));
-            let course = Course::new(&tiles, heading, None, &memory, &mut Meter::new(0)).unwrap();
-            let mut tally = Tally::new(&tiles, course, &memory, usize::MAX);
+            let (memory, direction) = (Memory::new(None), Direction::new(&region, ahead));
+            let scan =
+                Scan::new(&tiles, direction, None, &memory, &mut Meter::new(&Deadline::NEVER, 0)).unwrap();
+            let mut tally = Tally::new(&tiles, scan, &memory, usize::MAX).unwrap();
             while tally.result().is_none() {
-                tally.advance(&region, u64::MAX, &mut Meter::new(100)).unwrap();
+                tally.advance(&region, u64::MAX, &mut Meter::new(&Deadline::NEVER, 100)).unwrap();
             }
             assert_eq!(tally.result(), Some(expected.clone()), "{ahead}: {tiles:?} {region:?}");
         }
@@ -57,7 +60,7 @@ fn blocks_never_claim_more_tilings_than_there_are() {
     for (Problem { tiles, region }, expected) in counted_problems() {
         let Answer::Sat(tiling) = reference::solve(&tiles, &region, Deadline::NEVER).answer else { continue };
         let (subject, mut meter) =
-            (Subject::new(&tiles, &region, &Options::default()), Meter::new(Ticks::MAX));
+            (Subject::new(&tiles, &region, &Options::default()), Meter::new(&Deadline::NEVER, Ticks::MAX));
         let (mut blocks, mut bound) = (Blocks::new(&subject, tiling, &mut meter).unwrap(), BigUint::ONE);
         assert_eq!(blocks.raise(&subject, &mut bound, &u64::MAX.into(), &mut meter), Ok(true));
         assert!(bound <= expected, "{bound} of {expected}: {tiles:?} {region:?}");

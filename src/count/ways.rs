@@ -3,7 +3,8 @@
 use num_bigint::BigUint;
 use num_integer::Integer;
 
-use crate::solver::optimized::lines::{Cargo, Move};
+use crate::limits::OutOfMemory;
+use crate::transfer::{Move, Payload};
 
 pub(super) struct Ways {
     words: usize,
@@ -69,13 +70,13 @@ impl Ways {
     }
 }
 
-impl Cargo for Ways {
+impl Payload for Ways {
     fn bytes_each(&self) -> usize {
         self.words * size_of::<u64>()
     }
 
     #[inline]
-    fn carry(&mut self, from: usize, to: usize, step: &Move) {
+    fn carry(&mut self, from: usize, to: usize, step: &Move) -> Result<(), OutOfMemory> {
         let (words, times) = (self.words, u64::from(step.copies));
         let (number, mut carry) = (&self.current[from * words..][..words], 0);
         if let Some(sums) = self.next.get_mut(to * words..(to + 1) * words) {
@@ -92,6 +93,7 @@ impl Cargo for Ways {
             }));
         }
         debug_assert_eq!(carry, 0, "room was made");
+        Ok(())
     }
 
     fn arrive(&mut self) {

@@ -1,13 +1,8 @@
-//! One method in one heading, and how well it is doing.
+//! One method in one direction, and how well it is doing.
 
-use super::budget::Meter;
-use super::course::Course;
-use super::heading::Heading;
-use super::method::{Method, Verdict};
-use super::reach::Reach;
-use super::walk::Walk;
-use crate::solver::OutOfMemory;
+use crate::limits::{Meter, Reason};
 use crate::solver::optimized::technique::{Effort, Task, Ticks};
+use crate::transfer::{BreadthFirst, DepthFirst, Direction, Scan, SearchCounts, Status, Traversal};
 
 pub(super) const TICKS_TO_DRAW_CELL: Ticks = 3;
 /// A runner goes on alone once each of the others has spent this share of what it still needs.
@@ -17,17 +12,17 @@ const LINES_TO_JUDGE_PACE: u32 = 2;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Approach {
-    Walk,
-    Reach,
+    DepthFirst,
+    BreadthFirst,
 }
 
 pub(super) struct Runner {
-    pub(super) heading: Heading,
+    pub(super) direction: Direction,
     approach: Approach,
     /// How many times its work counts.
     handicap: u64,
-    /// `None` until the course is ready.
-    method: Option<Box<dyn Method>>,
+    /// `None` until the scan is ready.
+    method: Option<Box<dyn Traversal>>,
     spent: Ticks,
     lines_passed: u32,
     /// What it has spent since the turn in which it last passed a new line.
@@ -35,15 +30,15 @@ pub(super) struct Runner {
 }
 
 impl Runner {
-    pub(super) fn new(heading: Heading, approach: Approach, handicap: u64) -> Self {
-        Self { heading, approach, handicap, method: None, spent: 0, lines_passed: 0, stalled: 0 }
+    pub(super) fn new(direction: Direction, approach: Approach, handicap: u64) -> Self {
+        Self { direction, approach, handicap, method: None, spent: 0, lines_passed: 0, stalled: 0 }
     }
 
     pub(super) fn spent(&self) -> Ticks {
         self.spent
     }
 
-    pub(super) fn method(&mut self) -> &mut dyn Method {
+    pub(super) fn method(&mut self) -> &mut dyn Traversal {
         self.method.as_deref_mut().expect("the runner has started")
     }
 
@@ -57,55 +52,64 @@ impl Runner {
 
     /// The work that is left at the pace so far.
     fn remainder(&self) -> Option<Ticks> {
-        let lines_left = self.heading.lines - self.lines_passed;
+        let lines_left = self.direction.lines - self.lines_passed;
         (self.lines_passed >= LINES_TO_JUDGE_PACE)
             .then(|| (self.spent as f64 * f64::from(lines_left) / f64::from(self.lines_passed)) as Ticks)
     }
 
     /// The work that is left, unless the runner has been stuck for much of its time.
     pub(super) fn steady_remainder(&self) -> Option<Ticks> {
-        let cells = u64::from(self.heading.lines) * u64::from(self.heading.width);
+        let cells = u64::from(self.direction.lines) * u64::from(self.direction.width);
         let searching = self.remainder().filter(|_| self.stalled <= self.spent / 4)?;
         Some(searching.saturating_add(TICKS_TO_DRAW_CELL * cells))
     }
 
-    /// Works for at most about `turn` ticks, and starts the course if no other runner has.
+    /// Works for at most about `turn` ticks, and starts the scan if no other runner has.
     pub(super) fn take_turn<'a>(
         &mut self,
         task: Task<'a>,
-        course: &mut Option<Box<Course<'a>>>,
+        scan: &mut Option<Box<Scan<'a>>>,
         turn: Ticks,
-        meter: &mut Meter,
+        meter: &mut Meter<'_>,
         effort: &mut Effort,
-    ) -> Result<Verdict, OutOfMemory> {
+    ) -> Result<Status, Reason> {
         let was_running = self.method.is_some();
-        let (verdict, ticks) = meter.slice(turn, |meter| {
-            let course = match course {
-                Some(course) => course,
+        let (status, ticks) = meter.slice(turn, |meter| {
+            let scan = match scan {
+                Some(scan) => scan,
                 None => {
-                    course.insert(Box::new(Course::new(task.tiles, self.heading, None, task.memory, meter)?))
+                    scan.insert(Box::new(Scan::new(task.tiles, self.direction, None, task.memory, meter)?))
                 }
             };
-            if !course.begin_turn(task.region, meter)? {
-                return Ok(Verdict::Paused);
+            if !scan.prepare(task.region, meter)? {
+                return Ok(Status::Paused);
             }
-            let method = self.method.get_or_insert_with(|| match self.approach {
-                Approach::Walk => Box::new(Walk::new(course, task.memory, meter)),
-                // The checker of proofs does not look ahead, and must be able to follow.
-                Approach::Reach if task.wants_proof => Box::new(Reach::new(course, 0, task.memory)),
-                Approach::Reach => Box::new(Reach::new(course, course.max_depth, task.memory)),
-            });
-            method.advance(course, meter, effort)
+            let method = match &mut self.method {
+                Some(method) => method,
+                None => self.method.insert(match self.approach {
+                    Approach::DepthFirst => Box::new(DepthFirst::new(scan, task.memory, meter)?),
+                    // The checker of proofs does not look ahead, and must be able to follow.
+                    Approach::BreadthFirst if task.wants_proof => {
+                        Box::new(BreadthFirst::new(scan, 0, task.memory)?)
+                    }
+                    Approach::BreadthFirst => Box::new(BreadthFirst::new(scan, scan.max_depth, task.memory)?),
+                }),
+            };
+            let mut counts = SearchCounts::default();
+            let status = method.advance(scan, meter, &mut counts);
+            effort.decisions += counts.decisions;
+            effort.conflicts += counts.conflicts;
+            status
         });
         self.spent += ticks;
-        let Some(method) = self.method.as_ref().filter(|_| verdict == Ok(Verdict::Paused)) else {
-            return verdict;
+        let Some(method) = self.method.as_ref().filter(|_| status == Ok(Status::Paused)) else {
+            return status;
         };
         let is_stuck = was_running && method.lines_passed() == self.lines_passed;
         self.stalled = if is_stuck { self.stalled + ticks } else { 0 };
         self.lines_passed = method.lines_passed();
         let earned = self.spent - self.stalled;
-        let has_patience = self.stalled <= method.patience(self.heading).saturating_add(earned);
-        Ok(if has_patience { Verdict::Paused } else { Verdict::GaveUp })
+        let has_patience = self.stalled <= method.patience(self.direction).saturating_add(earned);
+        Ok(if has_patience { Status::Paused } else { Status::GaveUp })
     }
 }

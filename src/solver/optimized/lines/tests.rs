@@ -1,21 +1,20 @@
-//! Each method in each heading alone against brute force, since the quickest would hide the rest.
+//! Each method in each direction alone against brute force, since the quickest would hide the rest.
 
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::method::Method;
-use super::reach::Reach;
 use super::*;
 use crate::check::proof::check;
 use crate::common::{brute_force_count, random_problem, random_wrapped_problem, seeds};
 use crate::solver::Memory;
+use crate::transfer::{BreadthFirst, SearchCounts, Traversal};
 use crate::wang::{Color, Problem, Region, Side, TileSet, Wrap, verify};
 
 /// Runs one runner, or all, in short turns. An answer is checked, and given with the ticks that it took.
 fn decide(problem: &Problem, only: Option<(Side, Approach)>, wants_proof: bool) -> (Option<bool>, Ticks) {
     let (Problem { tiles, region }, memory) = (problem, Memory::new(None));
     let mut lines = Lines::new(Task { tiles, region, memory: &memory, wants_proof });
-    lines.runners = only.map(|(side, approach)| vec![Runner::new(Heading::new(region, side), approach, 1)]);
+    lines.runners = only.map(|(side, approach)| vec![Runner::new(Direction::new(region, side), approach, 1)]);
     let mut effort = Effort::default();
     let answer = loop {
         let before = effort.ticks;
@@ -37,7 +36,7 @@ fn decide(problem: &Problem, only: Option<(Side, Approach)>, wants_proof: bool) 
 }
 
 fn every_runner() -> impl Iterator<Item = (Side, Approach)> {
-    Side::ALL.into_iter().flat_map(|side| [(side, Approach::Walk), (side, Approach::Reach)])
+    Side::ALL.into_iter().flat_map(|side| [(side, Approach::DepthFirst), (side, Approach::BreadthFirst)])
 }
 
 /// Tiles for polyominoes in the orientations given. Colour 0 is a piece's outline.
@@ -102,13 +101,13 @@ fn every_runner_matches_brute_force() {
         for runner in every_runner() {
             let (answer, _) = decide(&problem, Some(runner), seed % 3 == 0);
             match runner.1 {
-                Approach::Reach => assert_eq!(answer, Some(expected), "{runner:?}: {problem:?}"),
-                Approach::Walk => walked += u32::from(answer == Some(true)),
+                Approach::BreadthFirst => assert_eq!(answer, Some(expected), "{runner:?}: {problem:?}"),
+                Approach::DepthFirst => walked += u32::from(answer == Some(true)),
             }
         }
         *if expected { &mut tiled } else { &mut refuted } += 1;
     }
-    // The walk may lose patience with a heading whose lines are long and few.
+    // The walk may lose patience with a direction whose lines are long and few.
     assert!(tiled > 250 && refuted > 250 && walked > 3 * tiled, "{tiled} {refuted} {walked}");
 }
 
@@ -130,12 +129,12 @@ fn runners_agree_on_strips_long_enough_to_skip_periods() {
         let expected = decide(&problem, None, true).0.unwrap();
         for side in [Side::North, Side::South] {
             assert_eq!(
-                decide(&problem, Some((side, Approach::Reach)), false).0,
+                decide(&problem, Some((side, Approach::BreadthFirst)), false).0,
                 Some(expected),
                 "{problem:?}"
             );
             assert_eq!(
-                decide(&problem, Some((side, Approach::Walk)), false).0.is_some(),
+                decide(&problem, Some((side, Approach::DepthFirst)), false).0.is_some(),
                 expected,
                 "{problem:?}"
             );
@@ -154,7 +153,10 @@ fn looking_ahead_loses_no_packing() {
             (packing(&T_TETROMINOES, 8, length, Wrap::NONE), length % 4 == 0),
             (packing(&TROMINOES, 7, length, Wrap::NONE), length % 3 == 0),
         ] {
-            assert_eq!(decide(&problem, Some((Side::South, Approach::Reach)), false).0, Some(expected));
+            assert_eq!(
+                decide(&problem, Some((Side::South, Approach::BreadthFirst)), false).0,
+                Some(expected)
+            );
         }
     }
 }
@@ -212,12 +214,13 @@ fn a_lack_of_memory_gives_no_answer() {
 fn sets_that_outgrow_their_memory_can_still_refute() {
     let Problem { tiles, region } = planted(4, 3000, 1);
     let spoiled = region.clone().into_builder().pin(2, 2990, []).build().unwrap();
-    for (region, expected) in [(region, Verdict::GaveUp), (spoiled, Verdict::Refuted)] {
-        let (heading, mut meter) = (Heading::new(&region, Side::South), Meter::new(Ticks::MAX));
-        let mut course = Course::new(&tiles, heading, None, &Memory::new(None), &mut meter).unwrap();
-        assert_eq!(course.begin_turn(&region, &mut meter), Ok(true));
-        let mut reach = Reach::new(&course, 0, &Memory::new(Some(24 << 10)));
-        assert_eq!(reach.advance(&mut course, &mut meter, &mut Effort::default()), Ok(expected));
+    for (region, expected) in [(region, Status::GaveUp), (spoiled, Status::Refuted)] {
+        let (direction, mut meter) =
+            (Direction::new(&region, Side::South), Meter::unlimited(&Deadline::NEVER));
+        let mut scan = Scan::new(&tiles, direction, None, &Memory::new(None), &mut meter).unwrap();
+        assert_eq!(scan.prepare(&region, &mut meter), Ok(true));
+        let mut reach = BreadthFirst::new(&scan, 0, &Memory::new(Some(24 << 10))).unwrap();
+        assert_eq!(reach.advance(&mut scan, &mut meter, &mut SearchCounts::default()), Ok(expected));
         assert!(reach.lines_passed() >= 2990);
     }
 }

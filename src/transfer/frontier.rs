@@ -3,27 +3,31 @@
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
-use super::budget::{Meter, Room};
-use super::course::{Course, Line};
-use super::moves::{CLEAR, Move, Outlook};
+use super::moves::{CLEAR, Lookahead, Move};
 use super::profile::{Place, hash};
-use crate::solver::OutOfMemory;
+use super::scan::{Line, Scan};
+use crate::collections::{ClaimedVec, reserve_entry};
+use crate::limits::{Claim, Memory, Meter, OutOfMemory, Reason};
 
 const TICKS_PER_CELL: usize = 22;
 const TICKS_PER_PROFILE: usize = 7;
 const TICKS_PER_MOVE: usize = 9;
 /// Each doubling of the profiles beyond this many makes a move dearer, as they leave the caches.
 const CACHED_PROFILES: usize = 1 << 13;
-const BYTES_PER_POSITION: usize = 8;
 
-#[derive(Default)]
 struct Layer {
-    profiles: Vec<u64>,
-    outlooks: Vec<Outlook>,
+    profiles: ClaimedVec<u64>,
+    lookaheads: ClaimedVec<Lookahead>,
+}
+
+impl Layer {
+    fn new(memory: &Memory) -> Self {
+        Self { profiles: ClaimedVec::new(memory), lookaheads: ClaimedVec::new(memory) }
+    }
 }
 
 /// What a method keeps for each profile, such as the number of ways to reach it.
-pub(crate) trait Cargo {
+pub(crate) trait Payload {
     /// The memory for one profile.
     fn bytes_each(&self) -> usize;
 
@@ -35,7 +39,7 @@ pub(crate) trait Cargo {
 
     /// `step` leads from the profile with index `from` to the one with index `to` after the cell.
     /// Those are numbered in the order in which they are first reached.
-    fn carry(&mut self, from: usize, to: usize, step: &Move);
+    fn carry(&mut self, from: usize, to: usize, step: &Move) -> Result<(), OutOfMemory>;
 
     /// The cell is done.
     fn arrive(&mut self);
@@ -47,32 +51,41 @@ pub(crate) struct Frontier {
     next: Layer,
     /// Indexes `next` during a cell, and `current` after it.
     positions: HashTable<u32>,
+    positions_claim: Claim,
     /// How many profiles have been moved across the cell.
     moved: usize,
-    scratch: Vec<u64>,
-    room: Room,
+    scratch: ClaimedVec<u64>,
 }
 
 impl Frontier {
     /// Just the profile before the first cell.
-    pub(crate) fn new(course: &Course<'_>, room: Room) -> Self {
-        let words = course.packing.words();
-        let current = Layer { profiles: vec![0; words], outlooks: vec![CLEAR] };
-        let (next, positions) = Default::default();
-        Self { words, current, next, positions, moved: 0, scratch: vec![0; words], room }
+    pub(crate) fn new(scan: &Scan<'_>, memory: &Memory) -> Result<Self, OutOfMemory> {
+        let words = scan.packing.words();
+        let mut frontier = Self {
+            words,
+            current: Layer::new(memory),
+            next: Layer::new(memory),
+            positions: HashTable::new(),
+            positions_claim: memory.empty_claim(),
+            moved: 0,
+            scratch: ClaimedVec::filled(0, words, memory)?,
+        };
+        frontier.current.profiles.resize(words, 0)?;
+        frontier.current.lookaheads.push(CLEAR)?;
+        Ok(frontier)
     }
 
     /// Starts again from these profiles, at the start of a line.
-    pub(super) fn load(&mut self, profiles: &[u64]) {
-        self.current.profiles.clear();
-        self.current.profiles.extend_from_slice(profiles);
-        self.current.outlooks.clear();
-        self.current.outlooks.resize(profiles.len() / self.words, CLEAR);
+    pub(super) fn load(&mut self, profiles: &[u64]) -> Result<(), OutOfMemory> {
         self.moved = 0;
+        self.current.profiles.clear();
+        self.current.profiles.extend_from_slice(profiles)?;
+        self.current.lookaheads.clear();
+        self.current.lookaheads.resize(profiles.len() / self.words, CLEAR)
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.current.outlooks.len()
+        self.current.lookaheads.len()
     }
 
     pub(crate) fn profiles(&self) -> &[u64] {
@@ -85,12 +98,21 @@ impl Frontier {
     }
 
     /// Frees the memory that is only needed within a cell.
-    pub(crate) fn rest(&mut self, cargo: &impl Cargo) {
+    pub(crate) fn rest(&mut self) {
         assert!(!self.is_within_cell());
-        self.current.profiles.shrink_to_fit();
-        self.current.outlooks.shrink_to_fit();
-        (self.next, self.positions) = Default::default();
-        self.room.shrink_to(self.len() * bytes_per_profile(self.words, cargo));
+        self.next = Layer::new(self.scratch.memory());
+        self.drop_positions();
+    }
+
+    fn drop_positions(&mut self) {
+        self.positions = HashTable::new();
+        self.positions_claim.shrink_to(0);
+    }
+
+    /// The memory of the profiles before and after the cell.
+    pub(crate) fn bytes(&self) -> usize {
+        let profiles = self.current.profiles.len() + self.next.profiles.len();
+        profiles * size_of::<u64>() + self.positions.allocation_size()
     }
 
     /// The index of a profile, right after a cell is done.
@@ -105,37 +127,37 @@ impl Frontier {
     #[inline]
     pub(crate) fn cross(
         &mut self,
-        course: &mut Course<'_>,
+        scan: &mut Scan<'_>,
         (line, place): (Line, u32),
-        cargo: &mut impl Cargo,
-        meter: &mut Meter,
-    ) -> Result<bool, OutOfMemory> {
+        payload: &mut impl Payload,
+        meter: &mut Meter<'_>,
+    ) -> Result<bool, Reason> {
         if self.moved == 0 {
             self.begin_cell(place, meter);
         }
         // The usual single word gets code of its own, without loops over words.
         match self.words {
-            1 => self.move_profiles(1, course, (line, place), cargo, meter)?,
-            words => self.move_profiles(words, course, (line, place), cargo, meter)?,
+            1 => self.move_profiles(1, scan, (line, place), payload, meter)?,
+            words => self.move_profiles(words, scan, (line, place), payload, meter)?,
         }
         let is_done = self.moved == self.len();
         if is_done {
             std::mem::swap(&mut self.current, &mut self.next);
             self.moved = 0;
-            cargo.arrive();
+            payload.arrive();
         }
         Ok(is_done)
     }
 
-    fn begin_cell(&mut self, place: u32, meter: &mut Meter) {
+    fn begin_cell(&mut self, place: u32, meter: &mut Meter<'_>) {
         if place == 0 {
-            self.current.outlooks.fill(CLEAR);
+            self.current.lookaheads.fill(CLEAR);
         }
         self.next.profiles.clear();
-        self.next.outlooks.clear();
+        self.next.lookaheads.clear();
         // Clearing costs as much as the table is large.
         if self.positions.capacity() > 64 * self.len() + 1024 {
-            self.positions = HashTable::new();
+            self.drop_positions();
         }
         self.positions.clear();
         meter.charge(TICKS_PER_CELL);
@@ -145,43 +167,41 @@ impl Frontier {
     fn move_profiles(
         &mut self,
         words: usize,
-        course: &mut Course<'_>,
+        scan: &mut Scan<'_>,
         (line, place): (Line, u32),
-        cargo: &mut impl Cargo,
-        meter: &mut Meter,
-    ) -> Result<(), OutOfMemory> {
-        let Self { current, next, positions, moved, scratch, room, .. } = self;
+        payload: &mut impl Payload,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Reason> {
+        let Self { current, next, positions, moved, scratch, positions_claim, .. } = self;
         let (view, place, scratch) =
-            (course.view(line, place), course.packing.place(place), &mut scratch[..words]);
-        let bytes_each = bytes_per_profile(words, cargo);
-        let cache_misses = 14 * (current.outlooks.len() / CACHED_PROFILES + 1).ilog2() as usize;
+            (scan.view(line, place), scan.packing.place(place), &mut scratch[..words]);
+        let bytes_each = bytes_per_profile(words, payload);
+        let cache_misses = 14 * (current.lookaheads.len() / CACHED_PROFILES + 1).ilog2() as usize;
         let ticks_per_move = TICKS_PER_MOVE + bytes_each / 8 + cache_misses;
-        while let Some(&outlook) = current.outlooks.get(*moved) {
+        while let Some(&lookahead) = current.lookaheads.get(*moved) {
             let profile = &current.profiles[*moved * words..][..words];
-            let ids = course.moves.find(view, outlook, place.offered(profile), meter);
-            // The two layers take turns, so either may come to hold the most profiles.
-            let most_profiles = (next.outlooks.len() + ids.len()).next_multiple_of(4);
-            room.cover_growing(most_profiles * (2 * bytes_each + BYTES_PER_POSITION))?;
+            let ids = scan.moves.find(view, lookahead, place.offered(profile), meter)?;
             meter.charge(TICKS_PER_PROFILE + ticks_per_move * ids.len());
             scratch.copy_from_slice(profile);
-            for step in course.moves.all(ids).iter().filter(|step| place.allows(profile, step)) {
+            for step in scan.moves.all(ids).iter().filter(|step| place.allows(profile, step)) {
                 place.apply(scratch, step);
-                if !cargo.wants(place, scratch) {
+                if !payload.wants(place, scratch) {
                     continue;
                 }
                 let stored = |&index: &u32| &next.profiles[index as usize * words..][..words];
                 // Comparing word by word is quicker than a call to `memcmp` for a few words.
                 let is_it = |index: &u32| stored(index).iter().eq(&*scratch);
+                reserve_entry(positions, positions_claim, |index| hash(stored(index)))?;
                 let index = match positions.entry(hash(scratch), is_it, |index| hash(stored(index))) {
                     Entry::Occupied(known) => *known.get() as usize,
                     Entry::Vacant(entry) => {
-                        entry.insert(next.outlooks.len() as u32);
-                        next.profiles.extend(scratch.iter().copied());
-                        next.outlooks.push(step.outlook);
-                        next.outlooks.len() - 1
+                        entry.insert(next.lookaheads.len() as u32);
+                        next.profiles.extend(scratch.iter().copied())?;
+                        next.lookaheads.push(step.lookahead)?;
+                        next.lookaheads.len() - 1
                     }
                 };
-                cargo.carry(*moved, index, step);
+                payload.carry(*moved, index, step)?;
             }
             *moved += 1;
             if meter.is_out() {
@@ -193,6 +213,6 @@ impl Frontier {
 }
 
 #[inline]
-fn bytes_per_profile(words: usize, cargo: &impl Cargo) -> usize {
-    words * size_of::<u64>() + size_of::<Outlook>() + cargo.bytes_each()
+fn bytes_per_profile(words: usize, payload: &impl Payload) -> usize {
+    words * size_of::<u64>() + size_of::<Lookahead>() + payload.bytes_each()
 }

@@ -1,5 +1,8 @@
 //! A stack in which a repeated part takes no room.
 
+use crate::collections::ClaimedVec;
+use crate::limits::{Memory, OutOfMemory};
+
 /// The `period` items before `end` occur `times` more times.
 struct Repeat {
     end: usize,
@@ -7,18 +10,21 @@ struct Repeat {
     times: u32,
 }
 
-#[derive(Default)]
 pub(super) struct Trail {
-    items: Vec<u32>,
-    repeats: Vec<Repeat>,
+    items: ClaimedVec<u32>,
+    repeats: ClaimedVec<Repeat>,
     /// The end of the last repeat, or 0.
     plain_from: usize,
 }
 
 impl Trail {
+    pub(super) fn new(memory: &Memory) -> Self {
+        Self { items: ClaimedVec::new(memory), repeats: ClaimedVec::new(memory), plain_from: 0 }
+    }
+
     #[inline]
-    pub(super) fn push(&mut self, item: u32) {
-        self.items.push(item);
+    pub(super) fn push(&mut self, item: u32) -> Result<(), OutOfMemory> {
+        self.items.push(item)
     }
 
     /// Panics if the trail is empty.
@@ -32,17 +38,20 @@ impl Trail {
 
     fn unroll_period(&mut self) {
         let (period, times) = self.take_repeat().expect("the trail is not empty");
+        let end = self.items.len();
         if times > 1 {
-            self.repeat(period, times - 1);
+            self.plain_from = end;
+            self.repeats.push_reserved(Repeat { end, period, times: times - 1 });
         }
-        self.items.extend_from_within(self.items.len() - period..);
+        (end - period..end).for_each(|index| self.items.push_reserved(self.items[index]));
     }
 
     /// If the trail ends in a repeat, leaves just one period of it, and returns the period and how often
     /// it was repeated.
     #[inline]
     pub(super) fn take_repeat(&mut self) -> Option<(usize, u32)> {
-        let repeat = self.repeats.pop_if(|repeat| repeat.end == self.items.len())?;
+        self.repeats.last().filter(|repeat| repeat.end == self.items.len())?;
+        let repeat = self.repeats.pop()?;
         self.plain_from = self.repeats.last().map_or(0, |repeat| repeat.end);
         Some((repeat.period, repeat.times))
     }
@@ -53,10 +62,13 @@ impl Trail {
     }
 
     /// Pushes the last `period` items, which must be recent, `times` more times.
-    pub(super) fn repeat(&mut self, period: usize, times: u32) {
+    pub(super) fn repeat(&mut self, period: usize, times: u32) -> Result<(), OutOfMemory> {
         assert!((1..=self.recent().len()).contains(&period) && times > 0);
+        // Room to unroll one period is reserved now, so that `pop` cannot fail.
+        self.items.reserve(period)?;
+        self.repeats.push(Repeat { end: self.items.len(), period, times })?;
         self.plain_from = self.items.len();
-        self.repeats.push(Repeat { end: self.plain_from, period, times });
+        Ok(())
     }
 
     pub(super) fn bytes(&self) -> usize {

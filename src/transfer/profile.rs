@@ -5,8 +5,10 @@
 //! Edges on the boundary are never in a profile, so tilings that differ only there share one. All unused
 //! fields are 0, and so is the whole profile before the first cell and after the last.
 
-use super::heading::Heading;
+use super::direction::Direction;
 use super::moves::Move;
+use crate::collections::ClaimedVec;
+use crate::limits::{Memory, OutOfMemory};
 use crate::wang::{Color, Side, Tile, TileSet};
 
 pub(super) fn color_bits(tiles: &TileSet) -> u32 {
@@ -44,12 +46,12 @@ impl Field {
     }
 }
 
-/// How profiles are packed for one heading.
+/// How profiles are packed for one direction.
 pub(super) struct Packing<'a> {
     tiles: &'a [Tile],
-    heading: Heading,
+    direction: Direction,
     /// One per place, the flank, the seam of the line if it has one, and then one per place for the other seam.
-    fields: Vec<Field>,
+    fields: ClaimedVec<Field>,
 }
 
 /// The fields that a move at one place reads and writes.
@@ -69,13 +71,21 @@ struct Crossing {
 }
 
 impl<'a> Packing<'a> {
-    pub(super) fn new(tiles: &'a TileSet, heading: Heading) -> Self {
+    pub(super) fn new(
+        tiles: &'a TileSet,
+        direction: Direction,
+        memory: &Memory,
+    ) -> Result<Self, OutOfMemory> {
         let bits = color_bits(tiles);
         let (per_word, mask) = (u64::BITS / bits, ((1_u32 << bits) - 1) as u16);
         let field =
             |index: u32| Field { word: index / per_word, shift: (index % per_word * bits) as u16, mask };
-        let count = heading.profile_length() as u32 + 1 + u32::from(heading.wraps_line);
-        Self { tiles: tiles.tiles(), heading, fields: (0..count).map(field).collect() }
+        let count = direction.profile_length() as u32 + 1 + u32::from(direction.wraps_line);
+        Ok(Self {
+            tiles: tiles.tiles(),
+            direction,
+            fields: ClaimedVec::collect((0..count).map(field), memory)?,
+        })
     }
 
     /// The length of a profile.
@@ -85,7 +95,7 @@ impl<'a> Packing<'a> {
 
     #[inline]
     pub(super) fn place(&self, index: u32) -> Place<'_> {
-        let (index, flank) = (index as usize, self.fields[self.heading.width as usize]);
+        let (index, flank) = (index as usize, self.fields[self.direction.width as usize]);
         Place { packing: self, index, front: self.fields[index], flank }
     }
 }
@@ -136,23 +146,26 @@ impl Place<'_> {
     /// Whether two profiles agree in what this place passes on to the next line.
     pub(super) fn agree(&self, first: &[u64], second: &[u64]) -> bool {
         let agree_in = |field: Field| field.read(first) == field.read(second);
-        agree_in(self.front) && (!self.packing.heading.wraps_ahead || agree_in(self.seam_ahead()))
+        agree_in(self.front) && (!self.packing.direction.wraps_ahead || agree_in(self.seam_ahead()))
     }
 
     fn seam_ahead(&self) -> Field {
-        let Packing { fields, heading, .. } = self.packing;
-        fields[fields.len() - heading.width as usize + self.index]
+        let Packing { fields, direction, .. } = self.packing;
+        fields[fields.len() - direction.width as usize + self.index]
     }
 
     fn crossings(&self, step: &Move) -> impl Iterator<Item = Crossing> {
-        let Packing { tiles, heading, fields } = self.packing;
+        let Packing { tiles, direction, fields } = self.packing;
         let (colors, seams) = (tiles[usize::from(step.tile)], step.seams);
         let seam_color = move |side: Side| (seams >> side as u8 & 1 == 1).then_some(colors[side as usize]);
-        [heading.ahead, heading.after()].into_iter().filter_map(move |closing| {
+        [direction.ahead, direction.after()].into_iter().filter_map(move |closing| {
             let (opens_with, closes_with) = (seam_color(closing.opposite()), seam_color(closing));
             opens_with.or(closes_with)?;
-            let field =
-                if closing == heading.ahead { self.seam_ahead() } else { fields[heading.width as usize + 1] };
+            let field = if closing == direction.ahead {
+                self.seam_ahead()
+            } else {
+                fields[direction.width as usize + 1]
+            };
             Some(Crossing { field, opens_with, closes_with })
         })
     }

@@ -1,7 +1,8 @@
 //! Notices when a walk seems to be back at a profile, within a stretch of equal lines.
 
-use super::budget::Meter;
-use super::course::Line;
+use super::scan::Line;
+use crate::collections::ClaimedVec;
+use crate::limits::{Memory, Meter, OutOfMemory};
 
 const FEWEST_ENTRIES: usize = 256;
 const MOST_ENTRIES: usize = 1 << 20;
@@ -14,25 +15,31 @@ pub(super) struct Periods {
     /// The first of the lines up to the furthest that have this id and are not repeated.
     since: u32,
     /// By the hash of a profile, the last line that began with it.
-    began: Vec<u32>,
-}
-
-impl Default for Periods {
-    fn default() -> Self {
-        Self { line_id: None, since: 0, began: vec![0; FEWEST_ENTRIES] }
-    }
+    began: ClaimedVec<u32>,
 }
 
 impl Periods {
+    pub(super) fn new(memory: &Memory) -> Result<Self, OutOfMemory> {
+        Ok(Self { line_id: None, since: 0, began: ClaimedVec::filled(0, FEWEST_ENTRIES, memory)? })
+    }
+
     /// The walk has come one line further than ever.
-    pub(super) fn reach(&mut self, number: u32, line: Line, meter: &mut Meter) {
+    pub(super) fn reach(
+        &mut self,
+        number: u32,
+        line: Line,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), OutOfMemory> {
         if self.line_id.replace(line.id) != Some(line.id) {
             self.since = number;
         }
         if self.began.len() < MOST_ENTRIES.min((number - self.since) as usize * ENTRIES_PER_LINE) {
-            self.began.extend_from_within(..);
+            let len = self.began.len();
+            self.began.resize(2 * len, 0)?;
+            self.began.copy_within(..len, len);
             meter.charge(self.began.len());
         }
+        Ok(())
     }
 
     /// No period may include a line before this one.
@@ -47,9 +54,5 @@ impl Periods {
         let entry = hash as usize & (self.began.len() - 1);
         let earlier = std::mem::replace(&mut self.began[entry], number);
         (self.line_id == Some(line.id) && self.since < earlier && earlier < number).then(|| number - earlier)
-    }
-
-    pub(super) fn bytes(&self) -> usize {
-        size_of_val(&*self.began)
     }
 }

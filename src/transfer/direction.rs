@@ -4,13 +4,13 @@ use std::ops::Range;
 
 use crate::wang::{Region, Side};
 
-/// No heading has profiles more than this many times as long as those of the best one.
+/// No direction has profiles more than this many times as long as those of the best one.
 const MAX_DISADVANTAGE: u64 = 4;
 
-/// A line is a row if the heading is north or south, and a column otherwise. Lines count in the
+/// A line is a row if the direction is north or south, and a column otherwise. Lines count in the
 /// direction of travel, and the places in a line by rising x or y.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Heading {
+pub(crate) struct Direction {
     pub(crate) ahead: Side,
     /// The number of places in a line.
     pub(crate) width: u32,
@@ -21,19 +21,19 @@ pub(crate) struct Heading {
     pub(crate) wraps_ahead: bool,
 }
 
-impl Heading {
+impl Direction {
     pub(crate) fn new(region: &Region, ahead: Side) -> Self {
         let (x, y) = ((region.width(), region.wrap().x), (region.height(), region.wrap().y));
         let ((width, wraps_line), (lines, wraps_ahead)) = if ahead.is_horizontal() { (x, y) } else { (y, x) };
         Self { ahead, width, lines, wraps_line, wraps_ahead }
     }
 
-    /// The headings that are worth a try, those with short profiles first.
+    /// The directions that are worth a try, those with short profiles first.
     pub(crate) fn promising(region: &Region) -> impl Iterator<Item = Self> + use<> {
         let mut all = [Side::South, Side::East, Side::North, Side::West].map(|side| Self::new(region, side));
-        all.sort_by_key(|heading| heading.profile_length());
+        all.sort_by_key(|direction| direction.profile_length());
         let longest = all[0].profile_length() * MAX_DISADVANTAGE;
-        all.into_iter().filter(move |heading| heading.profile_length() <= longest)
+        all.into_iter().filter(move |direction| direction.profile_length() <= longest)
     }
 
     /// The number of edges that must be remembered between two lines.

@@ -1,11 +1,11 @@
 //! The sets of profiles met between lines, each stored once, and the steps from one to the next.
 
 use hashbrown::HashTable;
-use rustc_hash::FxHashMap;
 
-use super::budget::table_bytes;
 use super::frontier::Frontier;
 use super::profile::hash;
+use crate::collections::{ClaimedMap, ClaimedVec, reserve_entry};
+use crate::limits::{Claim, Memory, OutOfMemory};
 
 pub(super) type SetId = u32;
 pub(super) type StepId = u32;
@@ -40,29 +40,40 @@ pub(super) const NOT_DRAWN: u32 = u32::MAX;
 
 pub(super) struct History {
     words: usize,
-    profiles: Vec<u64>,
-    sets: Vec<Set>,
+    profiles: ClaimedVec<u64>,
+    sets: ClaimedVec<Set>,
     set_ids: HashTable<SetId>,
-    steps: Vec<Step>,
+    set_ids_claim: Claim,
+    steps: ClaimedVec<Step>,
     /// By set and line id.
-    step_ids: FxHashMap<(SetId, u32), StepId>,
-    sources: Vec<Source>,
+    step_ids: ClaimedMap<(SetId, u32), StepId>,
+    sources: ClaimedVec<Source>,
 }
 
 impl History {
     /// A history of one set, number 0.
-    pub(super) fn new(words: usize, profiles: &[u64]) -> Self {
-        let mut history = Self {
+    pub(super) fn new(words: usize, profiles: &[u64], memory: &Memory) -> Result<Self, OutOfMemory> {
+        let mut history = Self::empty(words, memory);
+        history.restart(profiles).map(|()| history)
+    }
+
+    fn empty(words: usize, memory: &Memory) -> Self {
+        Self {
             words,
-            profiles: Vec::new(),
-            sets: Vec::new(),
+            profiles: ClaimedVec::new(memory),
+            sets: ClaimedVec::new(memory),
             set_ids: HashTable::new(),
-            steps: Vec::new(),
-            step_ids: FxHashMap::default(),
-            sources: Vec::new(),
-        };
-        history.add_set(profiles, history.hash_of(profiles));
-        history
+            set_ids_claim: memory.empty_claim(),
+            steps: ClaimedVec::new(memory),
+            step_ids: ClaimedMap::new(memory),
+            sources: ClaimedVec::new(memory),
+        }
+    }
+
+    /// Frees everything, and makes these profiles set number 0.
+    pub(super) fn restart(&mut self, profiles: &[u64]) -> Result<(), OutOfMemory> {
+        *self = Self::empty(self.words, self.profiles.memory());
+        self.add_set(profiles, self.hash_of(profiles)).map(drop)
     }
 
     /// A hash that does not depend on the order of the profiles.
@@ -70,12 +81,14 @@ impl History {
         profiles.chunks_exact(self.words).map(hash).fold(0, u64::wrapping_add)
     }
 
-    fn add_set(&mut self, profiles: &[u64], hash: u64) -> SetId {
+    fn add_set(&mut self, profiles: &[u64], hash: u64) -> Result<SetId, OutOfMemory> {
         let (id, start) = (self.sets.len() as SetId, self.profiles.len());
-        self.profiles.extend_from_slice(profiles);
-        self.sets.push(Set { start, end: self.profiles.len(), hash, began: None });
-        self.set_ids.insert_unique(hash, id, |&id| self.sets[id as usize].hash);
-        id
+        self.profiles.extend_from_slice(profiles)?;
+        self.sets.push(Set { start, end: self.profiles.len(), hash, began: None })?;
+        let hash_of = |&id: &SetId| self.sets[id as usize].hash;
+        reserve_entry(&mut self.set_ids, &mut self.set_ids_claim, hash_of)?;
+        self.set_ids.insert_unique(hash, id, hash_of);
+        Ok(id)
     }
 
     pub(super) fn set(&self, id: SetId) -> &[u64] {
@@ -103,7 +116,7 @@ impl History {
         line_id: u32,
         frontier: &Frontier,
         origins: &[u32],
-    ) -> StepId {
+    ) -> Result<StepId, OutOfMemory> {
         let (reached, first_source) = (frontier.profiles(), self.sources.len());
         let hash = self.hash_of(reached);
         let is_reached = |&id: &SetId| {
@@ -116,16 +129,16 @@ impl History {
             let Set { start, end, .. } = self.sets[known as usize];
             let profiles = self.profiles[start..end].chunks_exact(self.words);
             let indexes = profiles.map(|profile| frontier.index_of(profile).expect("the sets are equal"));
-            self.sources.extend(indexes.map(|index| source(origins[index])));
+            self.sources.extend(indexes.map(|index| source(origins[index])))?;
             known
         } else {
-            self.sources.extend(origins.iter().copied().map(source));
-            self.add_set(reached, hash)
+            self.sources.extend(origins.iter().copied().map(source))?;
+            self.add_set(reached, hash)?
         };
         let id = self.steps.len() as StepId;
-        self.steps.push(Step { from, to, first_source });
-        self.step_ids.insert((from, line_id), id);
-        id
+        self.steps.push(Step { from, to, first_source })?;
+        self.step_ids.insert((from, line_id), id)?;
+        Ok(id)
     }
 
     pub(super) fn step(&self, id: StepId) -> Step {
@@ -140,8 +153,6 @@ impl History {
     pub(super) fn bytes(&self) -> usize {
         let sets = size_of_val(&*self.profiles) + size_of_val(&*self.sets);
         let steps = size_of_val(&*self.steps) + size_of_val(&*self.sources);
-        let ids = table_bytes::<SetId>(self.set_ids.capacity())
-            + table_bytes::<((SetId, u32), StepId)>(self.step_ids.capacity());
-        sets + steps + ids
+        sets + steps + self.set_ids.allocation_size() + self.step_ids.allocation_size()
     }
 }

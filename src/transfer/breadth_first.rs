@@ -4,23 +4,22 @@
 //! look-up, and a set that returns within a stretch of equal lines skips whole periods. A tiling is
 //! recovered backwards, from one source kept for each profile.
 
-use super::budget::{Meter, Room};
-use super::canvas::Canvas;
-use super::course::{Course, Line};
-use super::frontier::{Cargo, Frontier};
+use super::frontier::{Frontier, Payload};
 use super::history::{History, NOT_DRAWN, SetId, StepId};
-use super::method::{Method, Verdict};
 use super::moves::Move;
 use super::profile::Place;
+use super::scan::{Line, Scan};
 use super::trail::Trail;
-use crate::solver::optimized::technique::Effort;
-use crate::solver::{Memory, OutOfMemory};
+use super::traversal::{SearchCounts, Status, Traversal};
+use super::writer::TilingWriter;
+use crate::collections::ClaimedVec;
+use crate::limits::{Memory, Meter, OutOfMemory, Reason};
 use crate::wang::TileId;
 
-const MAX_FRONTIER_BYTES: usize = 512 << 20;
-const MAX_HISTORY_BYTES: usize = 512 << 20;
-/// No set has more profiles than this, since each takes several words of the frontier.
-pub(super) const MAX_PROFILES: u64 = MAX_FRONTIER_BYTES as u64 / 32;
+const MAX_FRONTIER_BYTES: usize = 256 << 20;
+const MAX_HISTORY_BYTES: usize = 256 << 20;
+/// No set has more profiles than this.
+pub(crate) const MAX_PROFILES: u64 = MAX_FRONTIER_BYTES as u64 / 16;
 /// With more profiles than this, one line is looked ahead. Each further line takes four times as many.
 const PROFILES_BEFORE_LOOKING: usize = 96;
 /// Profiles that have multiplied this much within a line are taken to go on doing so until its end.
@@ -35,13 +34,13 @@ const HOPE_IN_LOOKING: f64 = 1e4;
 const TICKS_PER_KNOWN_LINE: usize = 14;
 const TICKS_PER_NEW_LINE: usize = 162;
 
-pub(super) struct Reach {
+pub(crate) struct BreadthFirst {
     /// The line being crossed, and the set at its start.
     number: u32,
     line: Line,
     set: SetId,
     /// The number of profiles at the start of the line and after each cell. Empty between lines.
-    sizes: Vec<usize>,
+    sizes: ClaimedVec<usize>,
     frontier: Frontier,
     origins: Origins,
     depth: usize,
@@ -49,42 +48,37 @@ pub(super) struct Reach {
     /// The first of the lines up to this one that have the same id and are not repeated.
     uniform_since: u32,
     history: History,
-    /// The step of each line.
-    trail: Trail,
-    /// Whether the history goes back to the first line. If not, the method can only refute.
-    can_draw: bool,
+    /// The step of each line, unless that took too much memory. The traversal can then only refute.
+    trail: Option<Trail>,
     /// While drawing, the index of the profile after the next line.
     target: u32,
-    passages: Vec<(u32, TileId)>,
-    room: Room,
+    passages: ClaimedVec<(u32, TileId)>,
 }
 
-impl Reach {
+impl BreadthFirst {
     /// Looks at most `max_depth` lines ahead.
-    pub(super) fn new(course: &Course<'_>, max_depth: usize, memory: &Memory) -> Self {
-        let frontier = Frontier::new(course, Room::new(memory, MAX_FRONTIER_BYTES));
-        Self {
+    pub(crate) fn new(scan: &Scan<'_>, max_depth: usize, memory: &Memory) -> Result<Self, OutOfMemory> {
+        let frontier = Frontier::new(scan, memory)?;
+        Ok(Self {
             number: 0,
             line: Line::default(),
             set: 0,
-            sizes: Vec::new(),
-            history: History::new(course.packing.words(), frontier.profiles()),
+            sizes: ClaimedVec::new(memory),
+            history: History::new(scan.packing.words(), frontier.profiles(), memory)?,
             frontier,
-            origins: Origins::default(),
+            origins: Origins { current: ClaimedVec::new(memory), next: ClaimedVec::new(memory) },
             depth: 0,
-            max_depth: max_depth.min(course.max_depth),
+            max_depth: max_depth.min(scan.max_depth),
             uniform_since: 0,
-            trail: Trail::default(),
-            can_draw: true,
+            trail: Some(Trail::new(memory)),
             target: 0,
-            passages: Vec::new(),
-            room: Room::new(memory, MAX_HISTORY_BYTES),
-        }
+            passages: ClaimedVec::new(memory),
+        })
     }
 
     /// Passes the line if its step is known, or else loads its set.
-    fn begin_line(&mut self, course: &mut Course<'_>, meter: &mut Meter) {
-        let line = course.line(self.number, self.depth, meter);
+    fn begin_line(&mut self, scan: &mut Scan<'_>, meter: &mut Meter<'_>) -> Result<(), Reason> {
+        let line = scan.line(self.number, self.depth, meter)?;
         if std::mem::replace(&mut self.line, line).id != line.id {
             self.uniform_since = self.number;
         }
@@ -94,58 +88,61 @@ impl Reach {
             && let period = self.number - earlier
             && let times @ 1.. = (line.same_until - self.number) / period
         {
-            self.trail.repeat(period as usize, times);
+            self.trail.take_if(|trail| trail.repeat(period as usize, times).is_err());
             self.number += period * times;
             self.uniform_since = self.number;
         } else if let Some(step) = self.history.known_step(self.set, line.id) {
             self.pass_line(step);
         } else {
-            self.frontier.load(self.history.set(self.set));
+            self.frontier.load(self.history.set(self.set))?;
             self.origins.current.clear();
-            self.origins.current.extend(0..self.frontier.len() as u32);
-            self.sizes.push(self.frontier.len());
+            self.origins.current.extend(0..self.frontier.len() as u32)?;
+            self.sizes.push(self.frontier.len())?;
             meter.charge(self.frontier.profiles().len());
         }
+        Ok(())
     }
 
     fn pass_line(&mut self, step: StepId) {
-        self.trail.push(step);
+        self.trail.take_if(|trail| trail.push(step).is_err());
         self.set = self.history.step(step).to;
         self.number += 1;
     }
 
-    fn end_line(&mut self, words: usize, meter: &mut Meter) -> Result<(), OutOfMemory> {
+    fn end_line(&mut self, meter: &mut Meter<'_>) -> Result<(), OutOfMemory> {
         let reached = self.frontier.profiles();
         meter.charge(TICKS_PER_NEW_LINE + 7 * reached.len());
         self.sizes.clear();
-        let added = 2 * size_of_val(reached);
-        if self.room.cover_growing(self.history.bytes() + self.trail.bytes() + added).is_ok() {
-            let step = self.history.add_step(self.set, self.line.id, &self.frontier, &self.origins.current);
+        let bytes =
+            self.history.bytes() + self.trail.as_ref().map_or(0, Trail::bytes) + 2 * size_of_val(reached);
+        if bytes <= MAX_HISTORY_BYTES
+            && let Ok(step) =
+                self.history.add_step(self.set, self.line.id, &self.frontier, &self.origins.current)
+        {
             self.pass_line(step);
         } else {
-            self.room.shrink_to(2 * added);
-            self.room.cover_growing(added)?;
-            (self.history, self.trail) = (History::new(words, reached), Trail::default());
-            (self.set, self.number, self.can_draw) = (0, self.number + 1, false);
+            self.trail = None;
+            self.history.restart(reached)?;
+            (self.set, self.number) = (0, self.number + 1);
         }
         Ok(())
     }
 
     /// The number of profiles that will be moved across a cell, judged by how they have grown.
-    fn expected_work(&self, course: &Course<'_>) -> f64 {
-        let (done, width) = (self.sizes.len() - 1, course.heading.width as usize);
+    fn expected_work(&self, scan: &Scan<'_>) -> f64 {
+        let (done, width) = (self.sizes.len() - 1, scan.direction.width as usize);
         let mut profiles = self.sizes[done] as f64;
         // The first cell says little, since it may also choose the colour before it.
         if done >= 2 && self.sizes[done] >= EXPLOSION * self.sizes[0] {
             let growth = (profiles / self.sizes[done / 2] as f64).max(1.0);
             profiles *= growth.powf((width - done) as f64 / (done - done / 2) as f64);
         }
-        profiles * width as f64 * f64::from(LINES_TO_SETTLE.min(course.heading.lines - self.number))
+        profiles * width as f64 * f64::from(LINES_TO_SETTLE.min(scan.direction.lines - self.number))
     }
 
     /// After a cell that has left many profiles, gives up or begins the line again with more look-ahead.
-    fn copes_with_growth(&mut self, course: &Course<'_>) -> bool {
-        let (work, can_look_further) = (self.expected_work(course), self.depth < self.max_depth);
+    fn copes_with_growth(&mut self, scan: &Scan<'_>) -> bool {
+        let (work, can_look_further) = (self.expected_work(scan), self.depth < self.max_depth);
         let is_crowded = self.frontier.len() > PROFILES_BEFORE_LOOKING << (2 * self.depth);
         if can_look_further && (is_crowded || work > HOPELESS) {
             self.depth += 1;
@@ -155,35 +152,37 @@ impl Reach {
     }
 }
 
-impl Method for Reach {
+impl Traversal for BreadthFirst {
     fn advance(
         &mut self,
-        course: &mut Course<'_>,
-        meter: &mut Meter,
-        _effort: &mut Effort,
-    ) -> Result<Verdict, OutOfMemory> {
-        while self.number < course.heading.lines {
+        scan: &mut Scan<'_>,
+        meter: &mut Meter<'_>,
+        _counts: &mut SearchCounts,
+    ) -> Result<Status, Reason> {
+        while self.number < scan.direction.lines {
             if meter.is_out() {
-                self.room.cover_growing(self.trail.bytes())?;
-                return Ok(Verdict::Paused);
+                return Ok(Status::Paused);
             }
             let Some(place) = self.sizes.len().checked_sub(1) else {
-                self.begin_line(course, meter);
+                self.begin_line(scan, meter)?;
                 continue;
             };
-            if !self.frontier.cross(course, (self.line, place as u32), &mut self.origins, meter)? {
+            let is_done = self.frontier.cross(scan, (self.line, place as u32), &mut self.origins, meter)?;
+            if self.frontier.bytes() > MAX_FRONTIER_BYTES || self.frontier.len() as u64 > MAX_PROFILES {
+                return Ok(Status::GaveUp);
+            } else if !is_done {
                 continue;
             }
-            self.sizes.push(self.frontier.len());
+            self.sizes.push(self.frontier.len())?;
             if self.frontier.len() == 0 {
-                return Ok(Verdict::Refuted);
-            } else if place + 1 == course.heading.width as usize {
-                self.end_line(course.packing.words(), meter)?;
-            } else if self.frontier.len() > PROFILES_BEFORE_LOOKING && !self.copes_with_growth(course) {
-                return Ok(Verdict::GaveUp);
+                return Ok(Status::Refuted);
+            } else if place + 1 == scan.direction.width as usize {
+                self.end_line(meter)?;
+            } else if self.frontier.len() > PROFILES_BEFORE_LOOKING && !self.copes_with_growth(scan) {
+                return Ok(Status::GaveUp);
             }
         }
-        Ok(if self.can_draw { Verdict::Crossed } else { Verdict::GaveUp })
+        Ok(if self.trail.is_some() { Status::Crossed } else { Status::GaveUp })
     }
 
     fn lines_passed(&self) -> u32 {
@@ -192,33 +191,33 @@ impl Method for Reach {
 
     fn draw_line(
         &mut self,
-        course: &mut Course<'_>,
-        canvas: &mut Canvas,
-        meter: &mut Meter,
-    ) -> Result<(), OutOfMemory> {
-        let number = canvas.next_line().expect("a line is left to draw");
-        let step = self.history.step(self.trail.pop());
+        scan: &mut Scan<'_>,
+        writer: &mut TilingWriter,
+        meter: &mut Meter<'_>,
+    ) -> Result<(), Reason> {
+        let number = writer.next_line().expect("a line is left to draw");
+        let step = self.history.step(self.trail.as_mut().expect("the region was crossed").pop());
         let source = *self.history.source(step, self.target);
-        meter.charge(TICKS_PER_KNOWN_LINE + course.heading.width as usize / 4);
+        meter.charge(TICKS_PER_KNOWN_LINE + scan.direction.width as usize / 4);
         if source.drawn_at == NOT_DRAWN {
-            let line = course.line(number, 0, meter);
-            self.frontier.load(self.history.profile(step.from, source.index));
+            let line = scan.line(number, 0, meter)?;
+            self.frontier.load(self.history.profile(step.from, source.index))?;
             self.passages.clear();
             let goal = self.history.profile(step.to, self.target);
-            let mut cargo = Passages { goal, list: &mut self.passages, before: 0, start: 0 };
-            for place in 0..course.heading.width {
-                while !self.frontier.cross(course, (line, place), &mut cargo, meter)? {}
+            let mut payload = Passages { goal, list: &mut self.passages, before: 0, start: 0 };
+            for place in 0..scan.direction.width {
+                while !self.frontier.cross(scan, (line, place), &mut payload, meter)? {}
             }
             assert_eq!(self.frontier.profiles(), goal, "a profile's source leads to it");
             let mut index = self.passages.len() - 1;
-            canvas.draw(|| {
+            writer.draw(|| {
                 let (before, tile) = self.passages[index];
                 index = before as usize;
                 tile
             });
             self.history.source(step, self.target).drawn_at = number;
         } else {
-            canvas.copy(source.drawn_at);
+            writer.copy(source.drawn_at);
         }
         self.target = source.index;
         Ok(())
@@ -226,22 +225,22 @@ impl Method for Reach {
 }
 
 /// For each profile, the index of one at the start of the line that leads to it.
-#[derive(Default)]
 struct Origins {
-    current: Vec<u32>,
-    next: Vec<u32>,
+    current: ClaimedVec<u32>,
+    next: ClaimedVec<u32>,
 }
 
-impl Cargo for Origins {
+impl Payload for Origins {
     fn bytes_each(&self) -> usize {
         size_of::<u32>()
     }
 
     #[inline]
-    fn carry(&mut self, from: usize, to: usize, _step: &Move) {
+    fn carry(&mut self, from: usize, to: usize, _step: &Move) -> Result<(), OutOfMemory> {
         if to == self.next.len() {
-            self.next.push(self.current[from]);
+            self.next.push(self.current[from])?;
         }
+        Ok(())
     }
 
     fn arrive(&mut self) {
@@ -254,13 +253,13 @@ impl Cargo for Origins {
 struct Passages<'a> {
     goal: &'a [u64],
     /// For each profile after each cell, the entry for the profile before it, and the tile between.
-    list: &'a mut Vec<(u32, TileId)>,
+    list: &'a mut ClaimedVec<(u32, TileId)>,
     /// Where the entries before and after the cell start.
     before: usize,
     start: usize,
 }
 
-impl Cargo for Passages<'_> {
+impl Payload for Passages<'_> {
     fn bytes_each(&self) -> usize {
         size_of::<(u32, TileId)>()
     }
@@ -271,10 +270,11 @@ impl Cargo for Passages<'_> {
     }
 
     #[inline]
-    fn carry(&mut self, from: usize, to: usize, step: &Move) {
+    fn carry(&mut self, from: usize, to: usize, step: &Move) -> Result<(), OutOfMemory> {
         if self.start + to == self.list.len() {
-            self.list.push(((self.before + from) as u32, step.tile));
+            self.list.push(((self.before + from) as u32, step.tile))?;
         }
+        Ok(())
     }
 
     fn arrive(&mut self) {

@@ -1,9 +1,7 @@
 //! What is asked of a cell, as a number: most cells share theirs with many others.
 
-use rustc_hash::FxHashMap;
-
-use super::budget::{Meter, table_bytes};
-use super::interner::Interner;
+use crate::collections::{ClaimedMap, ClaimedVec, Interner};
+use crate::limits::{Memory, Meter, OutOfMemory, Reason};
 use crate::wang::{Color, Side, TileId, TileSet};
 
 pub(crate) type TypeId = u32;
@@ -45,18 +43,24 @@ pub(super) struct CellTypes<'a> {
     pub(super) tiles: &'a TileSet,
     pub(super) lists: Interner<TileId>,
     types: Interner<CellType>,
-    restricted: FxHashMap<(TypeId, Condition), TypeId>,
+    restricted: ClaimedMap<(TypeId, Condition), TypeId>,
+    kept: ClaimedVec<TileId>,
 }
 
 impl<'a> CellTypes<'a> {
     /// The numbers of `lists` stay valid.
-    pub(super) fn new(tiles: &'a TileSet, mut lists: Interner<TileId>) -> Self {
-        let all = lists.intern(&Vec::from_iter((0..tiles.len()).map(|tile| tile as TileId)));
-        let mut types = Interner::default();
-        let hole = types.intern(&[CellType { tiles: None, links: [Link::Nothing; 4] }]);
-        let plain = types.intern(&[CellType { tiles: Some(all), links: [Link::Neighbor; 4] }]);
+    pub(super) fn new(
+        tiles: &'a TileSet,
+        mut lists: Interner<TileId>,
+        memory: &Memory,
+    ) -> Result<Self, OutOfMemory> {
+        let kept = ClaimedVec::collect((0..tiles.len()).map(|tile| tile as TileId), memory)?;
+        let all = lists.intern(&kept)?;
+        let mut types = Interner::new(memory);
+        let hole = types.intern(&[CellType { tiles: None, links: [Link::Nothing; 4] }])?;
+        let plain = types.intern(&[CellType { tiles: Some(all), links: [Link::Neighbor; 4] }])?;
         debug_assert_eq!((hole, plain), (HOLE, PLAIN));
-        Self { tiles, lists, types, restricted: FxHashMap::default() }
+        Ok(Self { tiles, lists, types, restricted: ClaimedMap::new(memory), kept })
     }
 
     /// The tiles that a cell may hold, or `None` at a hole.
@@ -70,43 +74,49 @@ impl<'a> CellTypes<'a> {
 
     /// The type of a cell that must also meet `condition`.
     #[inline]
-    pub(super) fn restrict(&mut self, id: TypeId, condition: Condition, meter: &mut Meter) -> TypeId {
+    pub(super) fn restrict(
+        &mut self,
+        id: TypeId,
+        condition: Condition,
+        meter: &mut Meter<'_>,
+    ) -> Result<TypeId, Reason> {
         match self.restricted.get(&(id, condition)) {
-            Some(&known) => known,
+            Some(&known) => Ok(known),
             None => {
-                let restricted = self.restrict_anew(id, condition, meter);
-                self.restricted.insert((id, condition), restricted);
-                restricted
+                let restricted = self.restrict_anew(id, condition, meter)?;
+                self.restricted.insert((id, condition), restricted)?;
+                Ok(restricted)
             }
         }
     }
 
-    fn restrict_anew(&mut self, id: TypeId, condition: Condition, meter: &mut Meter) -> TypeId {
-        let CellType { tiles: Some(mut list), mut links } = self.types.get(id)[0] else { return HOLE };
-        meter.charge(TICKS_PER_NEW_TYPE);
+    fn restrict_anew(
+        &mut self,
+        id: TypeId,
+        condition: Condition,
+        meter: &mut Meter<'_>,
+    ) -> Result<TypeId, Reason> {
+        let CellType { tiles: Some(mut list), mut links } = self.types.get(id)[0] else { return Ok(HOLE) };
+        meter.spend(TICKS_PER_NEW_TYPE)?;
+        self.kept.clear();
         let before = self.lists.get(list);
         match condition {
-            Condition::Hole => return HOLE,
+            Condition::Hole => return Ok(HOLE),
             Condition::Link(side, link) => links[side as usize] = link.min(links[side as usize]),
             Condition::Color(side, color) => {
                 meter.charge(before.len());
                 let shows_color = |&tile: &TileId| self.tiles.color_at(tile, side) == color;
-                let kept = Vec::from_iter(before.iter().copied().filter(shows_color));
-                list = self.lists.intern(&kept);
+                self.kept.extend(before.iter().copied().filter(shows_color))?;
+                list = self.lists.intern(&self.kept)?;
             }
             Condition::Among(allowed) => {
                 let allowed = self.lists.get(allowed);
                 meter.charge(8 * allowed.len());
                 let is_left = |tile: &TileId| before.binary_search(tile).is_ok();
-                let kept = Vec::from_iter(allowed.iter().copied().filter(is_left));
-                list = self.lists.intern(&kept);
+                self.kept.extend(allowed.iter().copied().filter(is_left))?;
+                list = self.lists.intern(&self.kept)?;
             }
         }
-        self.types.intern(&[CellType { tiles: Some(list), links }])
-    }
-
-    pub(super) fn bytes(&self) -> usize {
-        let memo = table_bytes::<((TypeId, Condition), TypeId)>(self.restricted.capacity());
-        self.lists.bytes() + self.types.bytes() + memo
+        Ok(self.types.intern(&[CellType { tiles: Some(list), links }])?)
     }
 }

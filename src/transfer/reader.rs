@@ -3,14 +3,17 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::budget::{Meter, Room};
 use super::cell_types::{CellTypes, Condition, Link, ListId, PLAIN, TypeId};
-use super::heading::Heading;
-use super::interner::Interner;
+use super::direction::Direction;
+use crate::collections::{ClaimedVec, Interner};
+use crate::limits::{Memory, Meter, OutOfMemory, Reason};
 use crate::wang::{EdgeRun, HoleRun, Region, Side, TileId, TileSet};
 
 /// The types of a line's cells, as a number.
 pub(super) type PatternId = u32;
+
+/// Spans are sorted in batches of this many, so that no sort keeps the deadline waiting.
+const BATCH: usize = 1 << 18;
 
 const TICKS_TO_GATHER_SPAN: usize = 18;
 const TICKS_TO_SORT_SPAN: usize = 18;
@@ -22,9 +25,8 @@ const TICKS_PER_STRETCH: usize = 45;
 pub(crate) struct Candidates {
     pub(crate) lists: Interner<TileId>,
     /// In row-major order.
-    pub(crate) positions: Vec<ListId>,
+    pub(crate) positions: ClaimedVec<ListId>,
     pub(crate) columns: u32,
-    pub(crate) _room: Room,
 }
 
 /// A condition on a rectangle of positions.
@@ -43,88 +45,112 @@ pub(super) struct Stretch {
 }
 
 pub(super) struct Reader<'a> {
-    heading: Heading,
+    direction: Direction,
     candidates: Option<Arc<Candidates>>,
     pub(super) types: CellTypes<'a>,
     pub(super) patterns: Interner<TypeId>,
     /// How many of the region's holes, edges and pins have become spans.
     gathered: usize,
-    /// By first line, once all are gathered.
-    spans: Vec<Span>,
-    spans_begun: usize,
+    spans: ClaimedVec<Span>,
+    /// The spans before this one are sorted by their first line, within each batch.
+    sorted: usize,
+    /// For each batch, the spans that begin after the lines read.
+    waiting: ClaimedVec<Range<usize>>,
     /// The spans that reach past the lines read.
-    open_spans: Vec<Span>,
-    stretches: Vec<Stretch>,
+    open_spans: ClaimedVec<Span>,
+    stretches: ClaimedVec<Stretch>,
     last_asked: usize,
-    cells: Vec<TypeId>,
+    cells: ClaimedVec<TypeId>,
 }
 
 impl<'a> Reader<'a> {
-    pub(super) fn new(tiles: &'a TileSet, heading: Heading, candidates: Option<Arc<Candidates>>) -> Self {
-        let lists = candidates.as_ref().map(|candidates| candidates.lists.clone()).unwrap_or_default();
-        Self {
-            heading,
+    pub(super) fn new(
+        tiles: &'a TileSet,
+        direction: Direction,
+        candidates: Option<Arc<Candidates>>,
+        memory: &Memory,
+    ) -> Result<Self, OutOfMemory> {
+        let lists = candidates.as_ref().map_or(Ok(Interner::new(memory)), |known| known.lists.try_clone())?;
+        Ok(Self {
+            direction,
             candidates,
-            types: CellTypes::new(tiles, lists),
-            patterns: Interner::default(),
+            types: CellTypes::new(tiles, lists, memory)?,
+            patterns: Interner::new(memory),
             gathered: 0,
-            spans: Vec::new(),
-            spans_begun: 0,
-            open_spans: Vec::new(),
-            stretches: Vec::new(),
+            spans: ClaimedVec::new(memory),
+            sorted: 0,
+            waiting: ClaimedVec::new(memory),
+            open_spans: ClaimedVec::new(memory),
+            stretches: ClaimedVec::new(memory),
             last_asked: 0,
-            cells: Vec::new(),
-        }
+            cells: ClaimedVec::new(memory),
+        })
     }
 
     /// Collects the region's conditions. Lines can be read once this has returned true.
-    pub(super) fn gather(&mut self, region: &Region, meter: &mut Meter) -> bool {
+    pub(super) fn gather(&mut self, region: &Region, meter: &mut Meter<'_>) -> Result<bool, OutOfMemory> {
         let (holes, edges, pins) = (region.holes(), region.edges(), region.pins());
         let total = holes.len() + edges.len() + pins.len();
         while self.gathered < total {
             if meter.is_out() {
-                return false;
+                return Ok(false);
             }
             // Conditions mostly come by rising x or y, and sorting what is in order costs little.
-            let index = if self.heading.is_reversed() { total - 1 - self.gathered } else { self.gathered };
+            let index = if self.direction.is_reversed() { total - 1 - self.gathered } else { self.gathered };
             let spans_before = self.spans.len();
             if let Some(&run) = holes.get(index) {
-                self.add_hole(region, run);
+                self.add_hole(region, run)?;
             } else if let Some(&EdgeRun { x, y, len, side, color }) = edges.get(index - holes.len()) {
                 let (columns, rows) = if side.is_horizontal() { (len, 1) } else { (1, len) };
-                self.add(x..x + columns, y..y + rows, Condition::Color(side, color));
+                self.add(x..x + columns, y..y + rows, Condition::Color(side, color))?;
             } else {
                 let pin = &pins[index - holes.len() - edges.len()];
-                let allowed = self.types.lists.intern(&pin.tiles);
-                self.add(pin.x..pin.x + 1, pin.y..pin.y + 1, Condition::Among(allowed));
+                let allowed = self.types.lists.intern(&pin.tiles)?;
+                self.add(pin.x..pin.x + 1, pin.y..pin.y + 1, Condition::Among(allowed))?;
                 meter.charge(10 + pin.tiles.len());
             }
             self.gathered += 1;
             meter.charge(TICKS_TO_GATHER_SPAN * (self.spans.len() - spans_before));
+            if self.spans.len() - self.sorted >= BATCH {
+                self.sort_batch(meter)?;
+            }
         }
-        self.add_borders(region);
-        self.spans.sort_by_key(|span| span.lines.start);
-        meter.charge(TICKS_TO_SORT_SPAN * self.spans.len());
-        true
+        self.add_borders(region)?;
+        self.sort_batch(meter).map(|()| true)
     }
 
-    fn add(&mut self, columns: Range<u32>, rows: Range<u32>, condition: Condition) {
-        let [lines, places] = self.heading.lines_and_places(columns, rows);
-        self.spans.push(Span { lines, places, condition });
+    fn sort_batch(&mut self, meter: &mut Meter<'_>) -> Result<(), OutOfMemory> {
+        let batch = self.sorted..self.spans.len();
+        let _room_to_sort = self.spans.memory().claim(size_of_val(&self.spans[batch.clone()]) as u64)?;
+        self.spans[batch.clone()].sort_by_key(|span| span.lines.start);
+        meter.charge(TICKS_TO_SORT_SPAN * batch.len());
+        self.sorted = batch.end;
+        self.waiting.push(batch)
     }
 
-    fn add_hole(&mut self, region: &Region, HoleRun { x, y, len }: HoleRun) {
-        self.add(x..x + len, y..y + 1, Condition::Hole);
+    fn add(
+        &mut self,
+        columns: Range<u32>,
+        rows: Range<u32>,
+        condition: Condition,
+    ) -> Result<(), OutOfMemory> {
+        let [lines, places] = self.direction.lines_and_places(columns, rows);
+        self.spans.push(Span { lines, places, condition })
+    }
+
+    fn add_hole(&mut self, region: &Region, HoleRun { x, y, len }: HoleRun) -> Result<(), OutOfMemory> {
+        self.add(x..x + len, y..y + 1, Condition::Hole)?;
         for side in Side::ALL {
             let end_of_run = if side == Side::East { x + len - 1 } else { x };
             if let Some((x, y)) = region.position_across(end_of_run, y, side) {
                 let columns = if side.is_horizontal() { len } else { 1 };
-                self.add(x..x + columns, y..y + 1, Condition::Link(side.opposite(), Link::Nothing));
+                self.add(x..x + columns, y..y + 1, Condition::Link(side.opposite(), Link::Nothing))?;
             }
         }
+        Ok(())
     }
 
-    fn add_borders(&mut self, region: &Region) {
+    fn add_borders(&mut self, region: &Region) -> Result<(), OutOfMemory> {
         let (width, height, wrap) = (region.width(), region.height(), region.wrap());
         for (side, columns, rows, wraps) in [
             (Side::North, 0..width, 0..1, wrap.y),
@@ -132,15 +158,16 @@ impl<'a> Reader<'a> {
             (Side::South, 0..width, height - 1..height, wrap.y),
             (Side::West, 0..1, 0..height, wrap.x),
         ] {
-            self.add(columns, rows, Condition::Link(side, if wraps { Link::Seam } else { Link::Nothing }));
+            self.add(columns, rows, Condition::Link(side, if wraps { Link::Seam } else { Link::Nothing }))?;
         }
+        Ok(())
     }
 
     /// The stretch that holds `line`. It may turn out longer when more is read.
     #[inline]
-    pub(super) fn stretch(&mut self, line: u32, meter: &mut Meter) -> Stretch {
+    pub(super) fn stretch(&mut self, line: u32, meter: &mut Meter<'_>) -> Result<Stretch, Reason> {
         while self.lines_read() <= line {
-            self.read_stretch(meter);
+            self.read_stretch(meter)?;
         }
         // Lines are asked for one after another, in either direction.
         const NEAR: usize = 8;
@@ -150,33 +177,39 @@ impl<'a> Reader<'a> {
             } else if self.last_asked > 0 && self.stretches[self.last_asked - 1].end > line {
                 self.last_asked -= 1;
             } else {
-                return self.stretches[self.last_asked];
+                return Ok(self.stretches[self.last_asked]);
             }
         }
         self.last_asked = self.stretches.partition_point(|stretch| stretch.end <= line);
-        self.stretches[self.last_asked]
+        Ok(self.stretches[self.last_asked])
     }
 
     fn lines_read(&self) -> u32 {
         self.stretches.last().map_or(0, |stretch| stretch.end)
     }
 
-    fn read_stretch(&mut self, meter: &mut Meter) {
+    fn read_stretch(&mut self, meter: &mut Meter<'_>) -> Result<(), Reason> {
         let line = self.lines_read();
-        assert!(line < self.heading.lines, "the region has no such line");
+        assert!(line < self.direction.lines, "the region has no such line");
         self.open_spans.retain(|span| span.lines.end > line);
-        while let Some(span) = self.spans.get(self.spans_begun).filter(|span| span.lines.start == line) {
-            self.open_spans.push(span.clone());
-            self.spans_begun += 1;
+        let mut end = self.direction.lines;
+        for waiting in &mut self.waiting {
+            for span in &self.spans[waiting.clone()] {
+                if span.lines.start > line {
+                    end = end.min(span.lines.start);
+                    break;
+                }
+                self.open_spans.push(span.clone())?;
+                waiting.start += 1;
+            }
         }
-        let mut end = self.spans.get(self.spans_begun).map_or(self.heading.lines, |span| span.lines.start);
         self.cells.clear();
-        self.cells.resize(self.heading.width as usize, PLAIN);
+        self.cells.resize(self.direction.width as usize, PLAIN)?;
         if let Some(candidates) = &self.candidates {
             for (place, cell) in (0..).zip(&mut self.cells) {
-                let (x, y) = self.heading.position(line, place);
+                let (x, y) = self.direction.position(line, place);
                 let list = candidates.positions[y as usize * candidates.columns as usize + x as usize];
-                *cell = self.types.restrict(PLAIN, Condition::Among(list), meter);
+                *cell = self.types.restrict(PLAIN, Condition::Among(list), meter)?;
             }
             meter.charge(TICKS_TO_APPLY_SPAN * self.cells.len());
             end = line + 1;
@@ -184,22 +217,17 @@ impl<'a> Reader<'a> {
         for span in &self.open_spans {
             let cells = &mut self.cells[span.places.start as usize..span.places.end as usize];
             for equal in cells.chunk_by_mut(|first, second| first == second) {
-                equal.fill(self.types.restrict(equal[0], span.condition, meter));
-                meter.charge(TICKS_TO_APPLY_SPAN + equal.len());
+                equal.fill(self.types.restrict(equal[0], span.condition, meter)?);
+                meter.spend(TICKS_TO_APPLY_SPAN + equal.len())?;
             }
             end = end.min(span.lines.end);
         }
-        let pattern = self.patterns.intern(&self.cells);
+        let pattern = self.patterns.intern(&self.cells)?;
         meter.charge(TICKS_PER_STRETCH + self.cells.len());
         match self.stretches.last_mut() {
             Some(last) if last.pattern == pattern => last.end = end,
-            _ => self.stretches.push(Stretch { end, pattern }),
+            _ => self.stretches.push(Stretch { end, pattern })?,
         }
-    }
-
-    pub(super) fn bytes(&self) -> usize {
-        // Sorting takes a copy of the spans.
-        let spans = 2 * size_of_val(&*self.spans) + size_of_val(&*self.open_spans);
-        self.types.bytes() + self.patterns.bytes() + spans + size_of_val(&*self.stretches)
+        Ok(())
     }
 }

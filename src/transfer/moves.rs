@@ -1,42 +1,40 @@
 //! The moves that can be made at one cell, less those that the next few lines cannot follow.
 //!
-//! Most ways to finish a line are dead ends. So each profile carries an outlook: the ways to tile the
+//! Most ways to finish a line are dead ends. So each profile carries a lookahead: the ways to tile the
 //! next lines as far along as its own has come, given the colours that it offers them. Only the
-//! colours at their open end matter, which makes an outlook a state of a lazily built automaton.
+//! colours at their open end matter, which makes a lookahead a state of a lazily built automaton.
 //! It follows from the profile, so it never splits a state. It takes seams for free sides.
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
-use super::budget::{Meter, table_bytes};
 use super::cell_types::{CellTypes, Link, TypeId};
-use super::heading::Heading;
-use super::interner::Interner;
+use super::direction::Direction;
 use super::profile::color_bits;
+use crate::collections::{ClaimedMap, ClaimedVec, Interner};
+use crate::limits::{Memory, Meter, OutOfMemory, Reason};
 use crate::wang::{Color, NO_TILE, Side, TileId, TileSet};
 
 /// The most lines that are looked ahead.
 pub(super) const MAX_DEPTH: usize = 6;
 /// No more lines are looked ahead than have this many tilings of a single place.
 const MAX_TILINGS_AHEAD: u64 = 4000;
-/// An outlook with more open ends than this rules out too little to be worth its cost.
+/// A lookahead with more open ends than this rules out too little to be worth its cost.
 const MAX_OPEN_ENDS: usize = 1 << 16;
-const MAX_OUTLOOK_BYTES: usize = 16 << 20;
+const MAX_LOOKAHEAD_BYTES: usize = 16 << 20;
 
 const TICKS_PER_FIT: usize = 72;
 const TICKS_PER_NEW_ENTRY: usize = 126;
-const TICKS_PER_NEW_OUTLOOK: usize = 72;
+const TICKS_PER_NEW_LOOKAHEAD: usize = 72;
 const TICKS_PER_OPEN_END: usize = 22;
 
 /// The types of a cell and of those ahead of it, as a number.
 pub(crate) type ViewId = u32;
 pub(super) type MoveId = u32;
-pub(super) type Outlook = u32;
+pub(super) type Lookahead = u32;
 /// At the start of a line, the lines ahead are not begun.
-pub(super) const CLEAR: Outlook = 0;
-/// There was no room for the outlook, so nothing is ruled out for the rest of the line.
-const UNKNOWN: Outlook = Outlook::MAX;
+pub(super) const CLEAR: Lookahead = 0;
+/// There was no room for the lookahead, so nothing is ruled out for the rest of the line.
+const UNKNOWN: Lookahead = Lookahead::MAX;
 
 /// Placing a tile. A side that has no neighbour, or is on a seam, has colour 0 here.
 #[derive(Clone, Copy, Debug)]
@@ -49,7 +47,7 @@ pub(crate) struct Move {
     pub(super) tile: TileId,
     /// Their number.
     pub(crate) copies: u16,
-    pub(super) outlook: Outlook,
+    pub(super) lookahead: Lookahead,
     /// A bit for each side that is on a seam, by `Side as usize`.
     pub(super) seams: u8,
     /// Whether no further move is possible from the same profile.
@@ -61,53 +59,65 @@ pub(super) struct Moves {
     sides: [Side; 4],
     color_bits: u32,
     /// The moves of each type without regard to what follows, by the colours behind and before.
-    fits: Vec<FxHashMap<[Color; 2], Range<MoveId>>>,
+    fits: ClaimedVec<ClaimedMap<[Color; 2], Range<MoveId>>>,
     views: Interner<TypeId>,
-    /// The moves of each view, by outlook and the colours behind and before.
-    tables: Vec<FxHashMap<u64, Range<MoveId>>>,
+    /// The moves of each view, by lookahead and the colours behind and before.
+    tables: ClaimedVec<ClaimedMap<u64, Range<MoveId>>>,
     entries: usize,
-    list: Vec<Move>,
+    list: ClaimedVec<Move>,
     /// Each is a sorted set of open ends, and an open end packs one colour per line ahead.
-    outlooks: Interner<u64>,
-    partial: [Vec<(u64, Color)>; 2],
-    ends: Vec<u64>,
+    lookaheads: Interner<u64>,
+    partial: [ClaimedVec<(u64, Color)>; 2],
+    ends: ClaimedVec<u64>,
 }
 
 impl Moves {
-    pub(super) fn new(tiles: &TileSet, heading: Heading) -> Self {
-        let mut outlooks = Interner::default();
-        outlooks.intern(&[0]);
-        Self {
-            sides: [heading.ahead.opposite(), heading.after().opposite(), heading.ahead, heading.after()],
+    pub(super) fn new(tiles: &TileSet, direction: Direction, memory: &Memory) -> Result<Self, OutOfMemory> {
+        let mut lookaheads = Interner::new(memory);
+        lookaheads.intern(&[0])?;
+        Ok(Self {
+            sides: [
+                direction.ahead.opposite(),
+                direction.after().opposite(),
+                direction.ahead,
+                direction.after(),
+            ],
             color_bits: color_bits(tiles),
-            fits: Vec::new(),
-            views: Interner::default(),
-            tables: Vec::new(),
+            fits: ClaimedVec::new(memory),
+            views: Interner::new(memory),
+            tables: ClaimedVec::new(memory),
             entries: 0,
-            list: Vec::new(),
-            outlooks,
-            partial: Default::default(),
-            ends: Vec::new(),
-        }
+            list: ClaimedVec::new(memory),
+            lookaheads,
+            partial: [(); 2].map(|()| ClaimedVec::new(memory)),
+            ends: ClaimedVec::new(memory),
+        })
     }
 
     /// The view of a cell of the first type, with the others ahead of it.
-    pub(super) fn view(&mut self, cells: &[TypeId], types: &CellTypes<'_>, meter: &mut Meter) -> ViewId {
-        let view = self.views.intern(cells);
+    pub(super) fn view(
+        &mut self,
+        cells: &[TypeId],
+        types: &CellTypes<'_>,
+        meter: &mut Meter<'_>,
+    ) -> Result<ViewId, Reason> {
+        let view = self.views.intern(cells)?;
         if view as usize == self.tables.len() {
-            self.tables.push(FxHashMap::default());
+            self.tables.push(ClaimedMap::new(self.list.memory()))?;
             meter.charge(TICKS_PER_NEW_ENTRY);
             for &id in cells {
-                self.fits.resize_with(self.fits.len().max(id as usize + 1), FxHashMap::default);
+                while self.fits.len() <= id as usize {
+                    self.fits.push(ClaimedMap::new(self.list.memory()))?;
+                }
                 if self.fits[id as usize].is_empty() {
-                    self.index_fits(id, types, meter);
+                    self.index_fits(id, types, meter)?;
                 }
             }
         }
-        view
+        Ok(view)
     }
 
-    fn index_fits(&mut self, id: TypeId, types: &CellTypes<'_>, meter: &mut Meter) {
+    fn index_fits(&mut self, id: TypeId, types: &CellTypes<'_>, meter: &mut Meter<'_>) -> Result<(), Reason> {
         let colors_at = |tile: TileId, link: Link| {
             let color =
                 |side| if types.link(id, side) == link { types.tiles.color_at(tile, side) } else { 0 };
@@ -115,15 +125,15 @@ impl Moves {
         };
         let tiles = types.tiles_of(id).unwrap_or(&[NO_TILE]);
         let describe = |&tile: &TileId| (colors_at(tile, Link::Neighbor), colors_at(tile, Link::Seam), tile);
-        let mut described = Vec::from_iter(tiles.iter().map(describe));
+        let mut described = ClaimedVec::collect(tiles.iter().map(describe), self.list.memory())?;
         described.sort_unstable();
         let is_seam = |&side: &Side| types.link(id, side) == Link::Seam;
         let seams = Side::ALL.into_iter().filter(is_seam).map(|side| 1 << side as u8).sum();
         for alike in described.chunk_by(|first, second| (first.0, first.1) == (second.0, second.1)) {
             let ([behind, before, ahead, after], _, tile) = alike[0];
             let next = self.list.len() as MoveId;
-            self.fits[id as usize].entry([behind, before]).or_insert(next..next).end += 1;
-            let (copies, outlook) = (alike.len() as u16, CLEAR);
+            self.fits[id as usize].entry([behind, before])?.or_insert(next..next).end += 1;
+            let (copies, lookahead) = (alike.len() as u16, CLEAR);
             self.list.push(Move {
                 behind,
                 before,
@@ -131,77 +141,77 @@ impl Moves {
                 after,
                 tile,
                 copies,
-                outlook,
+                lookahead,
                 seams,
                 is_last: false,
-            });
+            })?;
         }
         self.entries += self.fits[id as usize].len();
-        meter.charge(TICKS_PER_NEW_ENTRY + TICKS_PER_FIT * tiles.len());
+        meter.spend(TICKS_PER_NEW_ENTRY + TICKS_PER_FIT * tiles.len())
     }
 
-    /// The moves from a profile with this outlook, and these colours behind and before the cell.
+    /// The moves from a profile with this lookahead, and these colours behind and before the cell.
     #[inline]
     pub(super) fn find(
         &mut self,
         view: ViewId,
-        outlook: Outlook,
+        lookahead: Lookahead,
         colors @ [behind, before]: [Color; 2],
-        meter: &mut Meter,
-    ) -> Range<MoveId> {
-        let key = u64::from(outlook) << 32 | u64::from(behind) << 16 | u64::from(before);
+        meter: &mut Meter<'_>,
+    ) -> Result<Range<MoveId>, Reason> {
+        let key = u64::from(lookahead) << 32 | u64::from(behind) << 16 | u64::from(before);
         if let Some(known) = self.tables[view as usize].get(&key) {
-            return known.clone();
+            return Ok(known.clone());
         }
-        let found = self.find_anew(view, outlook, colors, meter);
-        self.tables[view as usize].insert(key, found.clone());
-        found
+        let found = self.find_anew(view, lookahead, colors, meter)?;
+        self.tables[view as usize].insert(key, found.clone())?;
+        Ok(found)
     }
 
     #[cold]
     fn find_anew(
         &mut self,
         view: ViewId,
-        outlook: Outlook,
+        lookahead: Lookahead,
         colors: [Color; 2],
-        meter: &mut Meter,
-    ) -> Range<MoveId> {
+        meter: &mut Meter<'_>,
+    ) -> Result<Range<MoveId>, Reason> {
         let start = self.list.len();
         let fitting = self.fits[self.views.get(view)[0] as usize].get(&colors).cloned().unwrap_or_default();
-        // Fits are sorted by the colour ahead, on which alone the next outlook depends.
-        let mut last: Option<(Color, Option<Outlook>)> = None;
+        // Fits are sorted by the colour ahead, on which alone the next lookahead depends.
+        let mut last: Option<(Color, Option<Lookahead>)> = None;
         for id in fitting {
             let fit = self.list[id as usize];
             let next = match last {
                 Some((ahead, next)) if ahead == fit.ahead => next,
-                _ => self.look_ahead(view, outlook, fit.ahead, meter),
+                _ => self.look_ahead(view, lookahead, fit.ahead, meter)?,
             };
             last = Some((fit.ahead, next));
-            self.list.extend(next.map(|outlook| Move { outlook, ..fit }));
+            self.list.extend(next.map(|lookahead| Move { lookahead, ..fit }))?;
         }
         if let Some(last) = self.list[start..].last_mut() {
             last.is_last = true;
         }
         self.entries += 1;
         meter.charge(TICKS_PER_NEW_ENTRY + 5 * (self.list.len() - start));
-        start as MoveId..self.list.len() as MoveId
+        Ok(start as MoveId..self.list.len() as MoveId)
     }
 
-    /// The outlook after tiling the cells ahead, the first of which is offered `color`, unless that fails.
+    /// The lookahead after tiling the cells ahead, the first of which is offered `color`, unless that fails.
     fn look_ahead(
         &mut self,
         view: ViewId,
-        outlook: Outlook,
+        lookahead: Lookahead,
         color: Color,
-        meter: &mut Meter,
-    ) -> Option<Outlook> {
+        meter: &mut Meter<'_>,
+    ) -> Result<Option<Lookahead>, Reason> {
         let cells_ahead = &self.views.get(view)[1..];
-        if outlook == UNKNOWN || cells_ahead.is_empty() {
-            return Some(outlook);
+        if lookahead == UNKNOWN || cells_ahead.is_empty() {
+            return Ok(Some(lookahead));
         }
         let [partial, longer] = &mut self.partial;
         partial.clear();
-        partial.extend(self.outlooks.get(outlook).iter().map(|&end| (end, color)));
+        partial.extend(self.lookaheads.get(lookahead).iter().map(|&end| (end, color)))?;
         let mask = (1_u64 << self.color_bits) - 1;
         for (&id, shift) in cells_ahead.iter().zip((0..).step_by(self.color_bits as usize)) {
             longer.clear();
@@ -210,26 +220,33 @@ impl Moves {
                 let Some(fitting) = self.fits[id as usize].get(&[behind, before]) else { continue };
                 let fits = &self.list[fitting.start as usize..fitting.end as usize];
                 let other_lines = end & !(mask << shift);
-                longer
-                    .extend(fits.iter().map(|fit| (other_lines | u64::from(fit.after) << shift, fit.ahead)));
+                longer.extend(
+                    fits.iter().map(|fit| (other_lines | u64::from(fit.after) << shift, fit.ahead)),
+                )?;
                 if longer.len() > MAX_OPEN_ENDS {
-                    meter.charge(longer.len());
-                    return Some(UNKNOWN);
+                    meter.spend(longer.len())?;
+                    return Ok(Some(UNKNOWN));
                 }
             }
-            meter.charge(TICKS_PER_OPEN_END * (1 + partial.len() / 2 + longer.len()));
+            meter.spend(TICKS_PER_OPEN_END * (1 + partial.len() / 2 + longer.len()))?;
             longer.sort_unstable();
             longer.dedup();
             std::mem::swap(partial, longer);
         }
         if partial.is_empty() {
-            return None;
+            return Ok(None);
         }
         self.ends.clear();
-        self.ends.extend(partial.iter().map(|&(end, _)| end));
+        self.ends.extend(partial.iter().map(|&(end, _)| end))?;
         self.ends.dedup();
-        meter.charge(TICKS_PER_NEW_OUTLOOK);
-        Some(self.outlooks.intern_within(&self.ends, MAX_OUTLOOK_BYTES).unwrap_or(UNKNOWN))
+        meter.charge(TICKS_PER_NEW_LOOKAHEAD);
+        let has_room = self.lookaheads.bytes() <= MAX_LOOKAHEAD_BYTES;
+        let id = if has_room {
+            Some(self.lookaheads.intern(&self.ends)?)
+        } else {
+            self.lookaheads.find(&self.ends)
+        };
+        Ok(Some(id.unwrap_or(UNKNOWN)))
     }
 
     #[inline]
@@ -244,9 +261,9 @@ impl Moves {
 
     pub(super) fn bytes(&self) -> usize {
         // The tables are half full on average.
-        let entries = table_bytes::<(u64, Range<MoveId>)>(self.entries * 3 / 2);
+        let entries = 2 * self.entries * size_of::<(u64, Range<MoveId>)>();
         let tables = size_of_val(&*self.tables) + size_of_val(&*self.fits);
-        entries + tables + self.views.bytes() + size_of_val(&*self.list) + self.outlooks.bytes()
+        entries + tables + self.views.bytes() + size_of_val(&*self.list) + self.lookaheads.bytes()
     }
 }
 

@@ -1,0 +1,32 @@
+//! The transfer-matrix method: dynamic programming over the lines of a region, whose time is linear in a
+//! strip's length.
+//!
+//! The cells are visited line by line in some [`Direction`]. All that the cells done so far mean for the rest
+//! is their *profile*: the colours of the edges between the two. A [`Scan`] knows the moves that lead from one
+//! profile to the next. The solver looks for one path through them, [depth first](DepthFirst) or
+//! [breadth first](BreadthFirst), and counting adds up all paths.
+
+mod breadth_first;
+mod cell_types;
+mod depth_first;
+mod direction;
+mod frontier;
+mod history;
+mod moves;
+mod periods;
+mod profile;
+mod reader;
+mod scan;
+mod trail;
+mod traversal;
+mod writer;
+
+pub(crate) use breadth_first::{BreadthFirst, MAX_PROFILES};
+pub(crate) use depth_first::DepthFirst;
+pub(crate) use direction::Direction;
+pub(crate) use frontier::{Frontier, Payload};
+pub(crate) use moves::Move;
+pub(crate) use reader::Candidates;
+pub(crate) use scan::{Line, Scan};
+pub(crate) use traversal::{SearchCounts, Status, Traversal};
+pub(crate) use writer::TilingWriter;
