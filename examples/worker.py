@@ -1,12 +1,14 @@
 #!/usr/bin/env python3
 """A worker for `wangbench compare --worker example='python3 examples/worker.py'`.
 
-It propagates and backtracks, and suits small regions. docs/campaigns.md describes the protocol.
+`read` and `serve` are the protocol, which docs/campaigns.md describes, and cpsat_worker.py uses them too.
+`solve` propagates and backtracks. It needs no package, and suits small regions only.
 """
 
 import argparse
 import json
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 
 SIDES = ["north", "east", "south", "west"]
@@ -14,6 +16,7 @@ STEPS = [(0, -1), (1, 0), (0, 1), (-1, 0)]
 
 Cell = tuple[int, int]
 Color = int | str
+Tiling = dict[Cell, int]
 
 
 @dataclass
@@ -33,7 +36,7 @@ def read(path: str) -> Problem:
     with open(path, encoding="utf-8") as file:
         problem = json.load(file)
     tiles, width, height = problem["tiles"], problem["width"], problem["height"]
-    holes = {tuple(hole) for hole in problem.get("holes", [])}
+    holes = {(x + i, y) for x, y, *run in problem.get("holes", []) for i in range(run[0] if run else 1)}
     cells = [(x, y) for x in range(width) for y in range(height) if (x, y) not in holes]
     allowed = {cell: list(range(len(tiles))) for cell in cells}
 
@@ -52,8 +55,8 @@ def read(path: str) -> Problem:
     return Problem(tiles, width, height, problem.get("wrap", ""), allowed)
 
 
-def solve(problem: Problem) -> list[list[int | None]] | None:
-    """The rows of a tiling, or None."""
+def solve(problem: Problem) -> Tiling | None:
+    """A tiling, or None if there is none."""
     tiles = problem.tiles
     branches = [(dict(problem.allowed), set(problem.allowed))]
     while branches:
@@ -69,24 +72,31 @@ def solve(problem: Problem) -> list[list[int | None]] | None:
         if all(options.values()):
             undecided = next((cell for cell in options if len(options[cell]) > 1), None)
             if undecided is None:  # One tile is left in each cell, and every edge has been checked.
-                tiling = {cell: tile for cell, (tile,) in options.items()}
-                return [[tiling.get((x, y)) for x in range(problem.width)] for y in range(problem.height)]
+                return {cell: tile for cell, (tile,) in options.items()}
             branches += [({**options, undecided: [tile]}, {undecided}) for tile in options[undecided]]
     return None
 
 
-parser = argparse.ArgumentParser()
-for flag in ["--scope", "--iterations", "--input", "--problem", "--tiling"]:
-    parser.add_argument(flag, required=True)
-flags = parser.parse_args()
+def serve(solver: Callable[[Problem], Tiling | None], arguments: list[str] | None = None) -> None:
+    """Takes one sample: times the solver as the arguments say, writes its tiling, and prints the reply."""
+    parser = argparse.ArgumentParser()
+    for flag in ["--scope", "--iterations", "--input", "--problem", "--tiling"]:
+        parser.add_argument(flag, required=True)
+    flags = parser.parse_args(arguments)
 
-prepared = read(flags.problem) if flags.scope == "wang-solve-verified" else None
-started = time.perf_counter_ns()
-for _ in range(int(flags.iterations)):
-    rows = solve(prepared or read(flags.problem))
-elapsed_ns = time.perf_counter_ns() - started
+    prepared = read(flags.problem) if flags.scope == "wang-solve-verified" else None
+    started = time.perf_counter_ns()
+    for _ in range(int(flags.iterations)):
+        problem = prepared or read(flags.problem)
+        tiling = solver(problem)
+    elapsed_ns = time.perf_counter_ns() - started
 
-if rows is not None:
-    with open(flags.tiling, "w", encoding="utf-8") as file:
-        json.dump({"width": len(rows[0]), "height": len(rows), "rows": rows}, file)
-print(json.dumps({"status": "UNSAT" if rows is None else "SAT", "elapsed_ns": elapsed_ns}))
+    if tiling is not None:
+        rows = [[tiling.get((x, y)) for x in range(problem.width)] for y in range(problem.height)]
+        with open(flags.tiling, "w", encoding="utf-8") as file:
+            json.dump({"width": problem.width, "height": problem.height, "rows": rows}, file)
+    print(json.dumps({"status": "UNSAT" if tiling is None else "SAT", "elapsed_ns": elapsed_ns}))
+
+
+if __name__ == "__main__":
+    serve(solve)

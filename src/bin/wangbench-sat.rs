@@ -1,4 +1,4 @@
-//! The worker for Kissat and for DIMACS solvers.
+//! The worker for Kissat, and for DIMACS and FlatZinc solvers.
 
 fn main() -> std::process::ExitCode {
     wangbench::harness::worker::sat()

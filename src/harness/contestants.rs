@@ -1,4 +1,4 @@
-//! The engines of a run: ours, and the programs that `--sat-solver` and `--worker` add.
+//! The engines of a run: ours, and the programs that `--sat-solver`, `--fzn-solver` and `--worker` add.
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;
@@ -9,10 +9,16 @@ use std::path::{Path, PathBuf};
 use super::options::NamedCommand;
 use super::{Error, Options, note, sha256_of_file};
 use crate::engine::{Engine, Host};
+use crate::oracle::flatzinc::{BadPredicate, Table};
 use crate::records::{External, ExternalKind, ProblemKind, gathered};
 
 /// What an interpreter runs. Other files in a command are not hashed, since they may be its logs.
 const SCRIPT_EXTENSIONS: [&str; 9] = ["jar", "jl", "js", "lua", "pl", "py", "rb", "sage", "sh"];
+
+/// The table predicates of FlatZinc solvers, by the name of the executable. They are faster than the standard
+/// constraints that any other solver gets.
+const TABLE_PREDICATES: [(&str, &str); 2] =
+    [("fzn-chuffed", "chuffed_table_int"), ("fzn-gecode", "gecode_table_int")];
 
 /// An engine that takes part.
 #[derive(Clone, Debug)]
@@ -40,7 +46,7 @@ impl Contestant {
     pub fn host(&self) -> Option<Host> {
         match self {
             Self::BuiltIn(engine) => Some(engine.host),
-            Self::External { record, .. } => (record.kind == ExternalKind::SatSolver).then_some(Host::Sat),
+            Self::External { record, .. } => (record.kind != ExternalKind::Worker).then_some(Host::Sat),
         }
     }
 
@@ -59,10 +65,13 @@ impl Contestant {
 
 /// The programs that the flags add, found and hashed.
 pub(super) fn added(options: &Options) -> Result<Vec<Contestant>, Error> {
-    let solvers = options.sat_solvers.iter().map(|command| (ExternalKind::SatSolver, command));
-    let workers = options.workers.iter().map(|command| (ExternalKind::Worker, command));
+    let flags = [
+        (ExternalKind::SatSolver, &options.sat_solvers),
+        (ExternalKind::FznSolver, &options.fzn_solvers),
+        (ExternalKind::Worker, &options.workers),
+    ];
     let mut added: Vec<Contestant> = Vec::new();
-    for (kind, command) in solvers.chain(workers) {
+    for (kind, command) in flags.into_iter().flat_map(|(kind, all)| all.iter().map(move |one| (kind, one))) {
         let mut taken =
             Engine::all().iter().map(|engine| engine.name).chain(added.iter().map(Contestant::name));
         if taken.any(|name| name == command.name) {
@@ -109,16 +118,26 @@ fn external(kind: ExternalKind, NamedCommand { name, words }: &NamedCommand) -> 
     for argument in arguments.iter().filter(|argument| is_program(Path::new(argument))) {
         argument_sha256.insert(argument.clone(), sha256_of_file(Path::new(argument))?);
     }
+    let table = (kind == ExternalKind::FznSolver).then(|| table_for(&executable, arguments)).transpose();
+    let table = table.map_err(|cause| Error::Usage(format!("engine {name:?}: in {{fzn:…}}, {cause}")))?;
     let record = External {
         name: name.clone(),
         kind,
         command: words.clone(),
+        table: table.map(|table| table.to_string()),
         executable: executable.to_string_lossy().into_owned(),
         executable_sha256: sha256_of_file(&executable)?,
         argument_sha256,
     };
     let command = std::iter::once(executable.into()).chain(arguments.iter().map(OsString::from)).collect();
     Ok(Contestant::External { record, command })
+}
+
+/// How to state tables for a FlatZinc solver: as a `{fzn:PREDICATE}` among its arguments says, or else as suits it.
+fn table_for(executable: &Path, arguments: &[String]) -> Result<Table, BadPredicate> {
+    let named = arguments.iter().find_map(|word| Some(word.split_once("{fzn:")?.1.split_once('}')?.0));
+    let known = TABLE_PREDICATES.iter().find(|(solver, _)| executable.ends_with(solver));
+    named.or(known.map(|&(_, predicate)| predicate)).map_or(Ok(Table::Element), str::parse)
 }
 
 fn is_program(path: &Path) -> bool {

@@ -37,6 +37,9 @@ pub struct Options {
     /// Add a DIMACS solver as an engine; {cnf} in the command is the CNF file (else that comes last), and {model} a file for its answer
     #[arg(long = "sat-solver", value_name = "NAME=COMMAND", value_parser = parse_command, help_heading = "Engines")]
     pub(super) sat_solvers: Vec<NamedCommand>,
+    /// Add a FlatZinc solver as an engine; {fzn} in the command is the file (else that comes last), and {fzn:PREDICATE} also names the solver's table predicate
+    #[arg(long = "fzn-solver", value_name = "NAME=COMMAND", value_parser = parse_command, help_heading = "Engines")]
+    pub(super) fzn_solvers: Vec<NamedCommand>,
     /// Add a program that speaks the worker protocol as an engine
     #[arg(long = "worker", value_name = "NAME=COMMAND", value_parser = parse_command, help_heading = "Engines")]
     pub(super) workers: Vec<NamedCommand>,
@@ -81,7 +84,7 @@ pub struct Options {
     pub(super) shard: Option<Shard>,
 }
 
-/// The value of `--sat-solver` or `--worker`.
+/// The value of `--sat-solver`, `--fzn-solver` or `--worker`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct NamedCommand {
     pub name: String,

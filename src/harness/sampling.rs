@@ -15,7 +15,7 @@ use super::verdict::{out_of_memory, reply_of};
 use super::worker::{Reply, Request};
 use crate::engine::{self, Failure};
 use crate::input::read_tiling;
-use crate::records::{ProblemKind, SCHEMA_VERSION, Sample, Status, Verdict};
+use crate::records::{External, ProblemKind, SCHEMA_VERSION, Sample, Status, Verdict};
 use crate::wang::Answer;
 
 /// Runs one fresh worker.
@@ -55,7 +55,7 @@ pub(super) fn take(
 
 /// No later sample may be credited with this one's tiling.
 fn remove_results(request: &Request) {
-    [&request.tiling, &request.cnf, &request.model]
+    [&request.tiling, &request.encoding, &request.model]
         .into_iter()
         .flatten()
         .for_each(|file| _ = fs::remove_file(file));
@@ -70,20 +70,32 @@ fn needed_files<'a>(group: Group<'a>, request: &'a Request) -> Vec<&'a Path> {
     programs.chain([&*request.input]).chain(request.problem.as_deref()).collect()
 }
 
-/// A solver's command with the paths in place of `{cnf}` and `{model}`. Without the first, the CNF comes last.
-fn add_solver(request: &mut Request, command: &[OsString], scratch: &Path) {
-    let (cnf, model) = (scratch.join("region.cnf"), scratch.join("model.txt"));
-    let holds = |placeholder| command[1..].iter().any(|word| word.to_string_lossy().contains(placeholder));
-    let join = |parts: Vec<OsString>, path: &Path| parts.join(path.as_os_str());
-    let with_model = |text: &str| join(text.split("{model}").map(OsString::from).collect(), &model);
-    let with_both =
-        |word: &OsString| join(word.to_string_lossy().split("{cnf}").map(with_model).collect(), &cnf);
-    request.solver = command[..1].iter().cloned().chain(command[1..].iter().map(with_both)).collect();
-    if !holds("{cnf}") {
-        request.solver.push(cnf.clone().into());
+/// A solver's command with paths in place of its placeholders. If it has none for the encoding, that comes last.
+fn add_solver(request: &mut Request, record: &External, command: &[OsString], scratch: &Path) {
+    let model = scratch.join("model.txt");
+    let (encoding, placeholders) = match &record.table {
+        Some(table) => (scratch.join("region.fzn"), vec!["{fzn}".into(), format!("{{fzn:{table}}}")]),
+        None => (scratch.join("region.cnf"), vec!["{cnf}".to_owned()]),
+    };
+    let mut paths: Vec<(&str, &Path)> = placeholders.iter().map(|text| (&**text, &*encoding)).collect();
+    paths.push(("{model}", &model));
+    let arguments = &record.command[1..];
+    let holds = |placeholder: &str| arguments.iter().any(|word| word.contains(placeholder));
+    request.solver = vec![command[0].clone()];
+    request.solver.extend(arguments.iter().map(|word| with_paths(word, &paths)));
+    if !placeholders.iter().any(|placeholder| holds(placeholder)) {
+        request.solver.push(encoding.clone().into());
     }
+    request.table = record.table.as_ref().map(|table| table.parse().expect("the plan has checked it"));
     request.model = holds("{model}").then_some(model);
-    request.cnf = Some(cnf);
+    request.encoding = Some(encoding);
+}
+
+/// `word` with each placeholder replaced by its path, which need not be UTF-8.
+fn with_paths(word: &str, paths: &[(&str, &Path)]) -> OsString {
+    let [(placeholder, path), others @ ..] = paths else { return word.into() };
+    let parts: Vec<OsString> = word.split(placeholder).map(|part| with_paths(part, others)).collect();
+    parts.join(path.as_os_str())
 }
 
 /// The words that start the worker, and the request that follows them.
@@ -96,8 +108,8 @@ fn command(plan: &Plan, programs: &Programs, group: Group) -> Result<(Vec<OsStri
             request.engine = Some(engine.name.into());
             request.threads = engine.is_parallel.then_some(plan.threads);
         }
-        Contestant::External { command, .. } if host.is_some() => {
-            add_solver(&mut request, command, &plan.scratch);
+        Contestant::External { record, command } if host.is_some() => {
+            add_solver(&mut request, record, command, &plan.scratch);
         }
         Contestant::External { command, .. } => {
             request.problem = Some(group.case.problem_file.clone());

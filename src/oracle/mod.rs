@@ -3,6 +3,7 @@
 //! Nothing here uses the native solvers or reasons about a region. It only states the problem.
 
 pub mod cnf;
+pub mod flatzinc;
 #[cfg(feature = "kissat")]
 pub mod kissat;
 #[cfg(feature = "z3")]

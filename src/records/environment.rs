@@ -130,6 +130,8 @@ pub struct CaseInput {
 pub enum ExternalKind {
     /// `--sat-solver`: a program that reads DIMACS CNF.
     SatSolver,
+    /// `--fzn-solver`: a program that reads FlatZinc.
+    FznSolver,
     /// `--worker`: a program that speaks the worker protocol.
     Worker,
 }
@@ -143,6 +145,9 @@ pub struct External {
     pub kind: ExternalKind,
     /// The command's words, as given.
     pub command: Vec<String>,
+    /// For a FlatZinc solver, the predicate that states the table of a cell.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub table: Option<String>,
     /// Where the first word was found.
     pub executable: String,
     /// The hash of that file.

@@ -131,7 +131,7 @@ pub struct Sample {
     pub elapsed_ns: Option<u64>,
     /// `elapsed_ns` over `iterations`, rounded down.
     pub ns_per_iteration: Option<u64>,
-    /// The part of `elapsed_ns` in which the process of a `--sat-solver` ran.
+    /// The part of `elapsed_ns` in which the process of a DIMACS or FlatZinc solver ran.
     pub solver_process_ns: Option<u64>,
     /// The supervisor's clock, from spawn to exit.
     pub process_wall_ns: Option<u64>,
@@ -168,7 +168,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// The time per iteration in which the process of a `--sat-solver` ran.
+    /// The time per iteration in which the process of a DIMACS or FlatZinc solver ran.
     pub fn solver_process_ns_per_iteration(&self) -> Option<u64> {
         self.solver_process_ns?.checked_div(self.iterations.into())
     }

@@ -48,7 +48,7 @@ pub struct Summary {
     pub min_ns_per_iteration: Option<u64>,
     /// The longest time.
     pub max_ns_per_iteration: Option<u64>,
-    /// The median time in which the process of a `--sat-solver` ran.
+    /// The median time in which the process of a DIMACS or FlatZinc solver ran.
     pub median_solver_process_ns_per_iteration: Option<u64>,
     /// The median peak of memory.
     pub median_process_peak_rss_kib: Option<u64>,

@@ -178,7 +178,7 @@ impl Group {
         self.completed().filter_map(|sample| sample.process_peak_rss_kib).collect()
     }
 
-    /// The median time per iteration in which a DIMACS solver's process ran.
+    /// The median time per iteration in which a DIMACS or FlatZinc solver's process ran.
     pub fn solver_process_ns(&self) -> Option<u64> {
         median(self.completed().filter_map(Sample::solver_process_ns_per_iteration))
     }

@@ -165,7 +165,7 @@ impl Report<'_> {
             (!direct.is_empty(), format!("The formula itself, not its region, is decided by {direct}. There is no ratio between the two problems.")),
             (
                 any(&|row| row.group.solver_process_ns().is_some()),
-                "Solver process is the median time of a DIMACS solver alone, without encoding, writing the file and verification.".into(),
+                "Solver process is the median time of a DIMACS or FlatZinc solver alone, without encoding, writing the file and verification.".into(),
             ),
             (self.campaign.sources.len() > 1, "Engines are compared only within one run or shard.".into()),
             (

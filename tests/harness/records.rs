@@ -103,6 +103,7 @@ fn engines_that_share_a_solver_are_not_independent() {
     let external = |kind, command: &str, executable_sha256: &str, script_sha256: Option<&str>| {
         let words: Vec<String> = command.split(' ').map(String::from).collect();
         External {
+            table: None,
             name: command.into(),
             kind,
             executable: words[0].clone(),

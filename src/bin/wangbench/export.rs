@@ -3,21 +3,48 @@
 use std::path::PathBuf;
 
 use wangbench::oracle::cnf::Cnf;
+use wangbench::oracle::flatzinc::{FlatZinc, Table};
 
 use crate::common::{Destination, Outcome, input_path, read_problem};
 
-/// Print a region as DIMACS CNF, which is satisfiable exactly when the region has a tiling
+/// Print a region as DIMACS CNF or FlatZinc, which is satisfiable exactly when the region has a tiling
 #[derive(clap::Args)]
 pub struct Arguments {
     /// A .cm13 formula, a .json problem or a corpus case
     #[arg(value_parser = input_path())]
     file: PathBuf,
+    /// The language to write
+    #[arg(long, value_name = "FORMAT", value_enum, default_value_t)]
+    format: Format,
+    /// For FlatZinc: the solver's own table predicate, such as chuffed_table_int [default: array_int_element, which every solver has]
+    #[arg(long, value_name = "PREDICATE")]
+    table: Option<Table>,
     #[command(flatten)]
     destination: Destination,
 }
 
-pub fn run(Arguments { file, destination }: Arguments) -> Outcome {
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+enum Format {
+    /// Clauses, for a SAT solver
+    #[default]
+    Dimacs,
+    /// A variable for each edge and a table for each cell, for a constraint solver
+    Flatzinc,
+}
+
+pub fn run(Arguments { file, format, table, destination }: Arguments) -> Outcome {
+    if table.is_some() && format != Format::Flatzinc {
+        return Err("--table needs --format flatzinc".into());
+    }
     let problem = read_problem(&file)?;
-    let cnf = Cnf::new(&problem.tiles, &problem.region)?;
-    destination.write(&[&file], |out| cnf.write_dimacs(out))
+    match format {
+        Format::Dimacs => {
+            let cnf = Cnf::new(&problem.tiles, &problem.region)?;
+            destination.write(&[&file], |out| cnf.write_dimacs(out))
+        }
+        Format::Flatzinc => {
+            let model = FlatZinc::new(&problem.tiles, &problem.region);
+            destination.write(&[&file], |out| model.write(&table.unwrap_or_default(), out))
+        }
+    }
 }

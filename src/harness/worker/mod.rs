@@ -1,6 +1,6 @@
 //! The worker executables: each runs one sample, and replies with one line of JSON.
 
-mod dimacs;
+mod external;
 mod measure;
 mod protocol;
 
@@ -28,7 +28,7 @@ pub fn native() -> ExitCode {
     serve(|| None, |request| run_engine(Engine::all(), request))
 }
 
-/// The `main` of `wangbench-sat`, which holds Kissat and drives DIMACS solvers.
+/// The `main` of `wangbench-sat`, which holds Kissat and drives DIMACS and FlatZinc solvers.
 pub fn sat() -> ExitCode {
     serve(
         || {
@@ -37,8 +37,8 @@ pub fn sat() -> ExitCode {
                 _ => None,
             }
         },
-        |request| match &request.cnf {
-            Some(cnf) if !request.solver.is_empty() => dimacs::measure(request, cnf),
+        |request| match &request.encoding {
+            Some(encoding) if !request.solver.is_empty() => external::measure(request, encoding),
             _ => run_engine(const { &engine::linked_into(Host::Sat) }, request),
         },
     )

@@ -7,6 +7,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::oracle::flatzinc::Table;
 use crate::records::{Scope, Status};
 
 /// A worker's arguments.
@@ -26,11 +27,13 @@ pub(crate) struct Request {
     pub threads: Option<NonZeroUsize>,
     /// Whether to make and check a proof, and time nothing.
     pub certify: bool,
-    /// Where to write the CNF for `solver`.
-    pub cnf: Option<PathBuf>,
+    /// Where to write the region for `solver`.
+    pub encoding: Option<PathBuf>,
+    /// How to state tables, if `solver` reads FlatZinc and not DIMACS.
+    pub table: Option<Table>,
     /// Where `solver` writes its model, if not to standard output.
     pub model: Option<PathBuf>,
-    /// A DIMACS solver's whole command, which follows `--`.
+    /// Another solver's whole command, which follows `--`.
     pub solver: Vec<OsString>,
 }
 
@@ -46,7 +49,8 @@ impl Request {
             engine: None,
             threads: None,
             certify: false,
-            cnf: None,
+            encoding: None,
+            table: None,
             model: None,
             solver: Vec::new(),
         }
@@ -63,7 +67,8 @@ impl Request {
             ("--engine", self.engine.clone().map(Into::into)),
             ("--threads", self.threads.map(|threads| threads.to_string().into())),
             ("--certify", self.certify.then(|| "true".into())),
-            ("--cnf", self.cnf.clone().map(Into::into)),
+            ("--encoding", self.encoding.clone().map(Into::into)),
+            ("--table", self.table.as_ref().map(|table| table.to_string().into())),
             ("--model", self.model.clone().map(Into::into)),
         ];
         let flags = flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten();
@@ -88,7 +93,8 @@ impl Request {
                 "--engine" => request.engine = Some(parse(&flag, value)?),
                 "--threads" => request.threads = Some(parse(&flag, value)?),
                 "--certify" => request.certify = parse(&flag, value)?,
-                "--cnf" => request.cnf = Some(value.into()),
+                "--encoding" => request.encoding = Some(value.into()),
+                "--table" => request.table = Some(parse(&flag, value)?),
                 "--model" => request.model = Some(value.into()),
                 _ => return Err(format!("{flag} is not a flag of a worker")),
             }

@@ -1,16 +1,11 @@
 //! How DIMACS solvers answer: with the `s` and `v` lines of the SAT competitions, or as MiniSat does, with a
 //! bare word and a file that holds the model.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 use std::process::ExitStatus;
 
 use crate::harness::worker::ENDED_WITHOUT_ANSWER;
 use crate::wang::Answer;
-
-/// Sent down the solver's pipe once it has exited: a child that it left behind may hold the pipe open.
-pub const END: &[u8] = b"\0end of the solver's output\n";
-/// As much as is kept of a line that holds no model, so that a flood takes no memory.
-const LONGEST_REMARK: u64 = 256;
 
 const SATISFIABLE: i32 = 10;
 const UNSATISFIABLE: i32 = 20;
@@ -40,22 +35,13 @@ impl Output {
         Self { variables, verdict: None, model: Vec::new(), fault: None }
     }
 
-    pub fn read(mut self, source: impl Read, channel: Channel) -> io::Result<Self> {
-        let (mut source, mut line) = (BufReader::with_capacity(1 << 16, source), Vec::new());
-        loop {
-            line.clear();
-            let may_be_model = channel == Channel::ModelFile || source.fill_buf()?.starts_with(b"v");
-            let limit = if may_be_model { u64::MAX } else { LONGEST_REMARK };
-            if (&mut source).take(limit).read_until(b'\n', &mut line)? == 0 || line == END {
-                return Ok(self);
-            }
-            if !line.ends_with(b"\n") {
-                source.skip_until(b'\n')?;
-            }
-            if let Err(fault) = self.add(String::from_utf8_lossy(&line).trim(), channel) {
+    pub fn read(&mut self, source: impl Read, channel: Channel) -> io::Result<()> {
+        let may_be_model = |start: &[u8]| channel == Channel::ModelFile || start.starts_with(b"v");
+        super::for_each_line(source, may_be_model, |line| {
+            if let Err(fault) = self.add(line, channel) {
                 self.fault.get_or_insert(fault);
             }
-        }
+        })
     }
 
     fn add(&mut self, line: &str, channel: Channel) -> Result<(), String> {
