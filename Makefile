@@ -11,7 +11,7 @@ TARGET_DIR = $(shell $(CARGO) metadata --no-deps --format-version 1 | sed 's/.*"
 
 AGAINST_KISSAT = --scope wang-solve-verified --engine native-optimized --engine wang-kissat --engine wang-kissat-default
 
-BENCHMARKS = $(addprefix benchmark-,compare compare-smoke standard scaling hard tilesets broad squares)
+BENCHMARKS = $(addprefix benchmark-,compare compare-smoke standard scaling hard tilesets broad squares ablation)
 .PHONY: help setup test test-python test-slurm lint $(BENCHMARKS) benchmark-micro
 # Two benchmarks at once would spoil both.
 .NOTPARALLEL:
@@ -60,6 +60,9 @@ benchmark-broad: ## The same on ordinary problems of many families
 benchmark-broad: RUN = --preset broad --samples 3 --timeout-seconds 10 --memory-limit-mib 4096 $(AGAINST_KISSAT)
 benchmark-squares: ## The same on large and pinned squares of aperiodic sets
 benchmark-squares: RUN = --preset squares --samples 3 --timeout-seconds 60 --memory-limit-mib 4096 $(AGAINST_KISSAT)
+benchmark-ablation: ## Run the optimized solver without each of its methods in turn, to see what each is worth
+benchmark-ablation: RUN = --preset broad --samples 1 --timeout-seconds 5 --memory-limit-mib 4096 \
+	--scope wang-solve-verified --engine native-optimized --ablate
 benchmark-tilesets benchmark-broad benchmark-squares: override FEATURES += kissat
 
 # A run with a wrong answer, or one that was interrupted, still gets its page.

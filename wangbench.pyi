@@ -115,6 +115,9 @@ class Problem:
         seed: SupportsIndex | None = None,
         threads: SupportsIndex = 1,
         proof: bool = False,
+        only: str | Iterable[str] | None = None,
+        without: str | Iterable[str] | None = None,
+        options: Mapping[str, float] | None = None,
     ) -> Result: ...
     def count(self, *, limit: SupportsIndex | None = None, timeout: SupportsFloat | None = None) -> int: ...
     def tilings(self, *, timeout: SupportsFloat | None = None) -> Tilings: ...

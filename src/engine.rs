@@ -1,6 +1,7 @@
 //! The one table of engines. A new engine is one more row of `ROWS`.
 
 mod decision;
+pub(crate) mod tuning;
 
 use std::num::NonZeroUsize;
 
@@ -10,6 +11,7 @@ use crate::solver::{Options, optimized, reference};
 use crate::wang::{self, Answer, Deadline, Problem};
 pub use decision::Failure;
 pub(crate) use decision::{Decision, FormulaAnswer, check_proof, checked, verified};
+pub use tuning::Tuning;
 
 /// A way to decide formulas or regions.
 #[derive(Clone, Copy, Debug)]
@@ -24,7 +26,7 @@ pub struct Engine {
     pub is_default: bool,
     /// Whether it heeds `--threads`.
     pub is_parallel: bool,
-    /// Whether it is the optimized solver, which alone takes a seed and writes proofs.
+    /// Whether it is the optimized solver, which alone has methods, takes a seed and writes proofs.
     pub is_optimized: bool,
     /// For an engine that runs Kissat, the configuration as Kissat's own flags name it.
     pub kissat_configuration: Option<&'static str>,

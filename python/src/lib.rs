@@ -10,6 +10,7 @@ mod picture;
 mod problem;
 mod proofs;
 mod result;
+mod settings;
 mod tile_set;
 mod tilings;
 mod values;

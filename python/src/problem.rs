@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use pyo3::intern;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyInt, PyString};
+use pyo3::types::{PyDict, PyInt, PyMapping, PyString};
 use wangbench::count::{count_formula, count_with};
 use wangbench::formula::Formula;
 use wangbench::input::{Input, InputError};
@@ -98,21 +98,27 @@ impl Problem {
     /// Finds a verified tiling, shows that there is none, or gives up after `timeout` seconds.
     ///
     /// A `seed` asks for a varied tiling: the same for the same seed on one thread. With `proof`, the answer
-    /// is False only with a proof that the checker has accepted.
+    /// is False only with a proof that the checker has accepted. `only` and `without` name methods, and
+    /// `options` is a dict of numbers; the command `wangbench methods` lists both.
     #[pyo3(
-        signature = (timeout=None, *, seed=None, threads=None, proof=false),
-        text_signature = "($self, timeout=None, *, seed=None, threads=1, proof=False)"
+        signature = (timeout=None, *, seed=None, threads=None, proof=false, only=None, without=None, options=None),
+        text_signature = "($self, timeout=None, *, seed=None, threads=1, proof=False, only=None, without=None, options=None)"
     )]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn solve(
         this: Bound<'_, Self>,
         timeout: Option<f64>,
         seed: Option<Integer<'_>>,
         threads: Option<Integer<'_>>,
         proof: bool,
+        only: Option<&Bound<'_, PyAny>>,
+        without: Option<&Bound<'_, PyAny>>,
+        options: Option<&Bound<'_, PyMapping>>,
     ) -> PyResult<Result> {
         let seed = seed.map(|seed| seed.within("seed", 0..=u64::MAX)).transpose()?;
         let threads = arguments::threads(threads)?;
-        Result::solve(this, Options { seed, threads, proof, ..Options::until(deadline(timeout)?) })
+        let settings = crate::settings::read(only, without, options)?;
+        Result::solve(this, Options { seed, threads, proof, settings, ..Options::until(deadline(timeout)?) })
     }
 
     /// The exact number of tilings, or `limit` if there are more.

@@ -160,3 +160,14 @@ def test_a_class_comes_with_evidence_that_holds():
     wb.Problem(tiles, 2, 2).verify(finite["tiling"])
     wb.Problem(tiles, 3, 3).check_proof(finite["proof"])
     assert list(wb.TileSet("jeandel-rao").classify(timeout=0.01)) == ["class", "square_found"]
+
+
+def test_methods_and_options_are_chosen_by_name():
+    problem = wb.Problem(CHECKERS, 4, 4)
+    for only in ["search", ["search"]]:
+        assert problem.solve(only=only).satisfiable is True
+        assert problem.solve(only=only, without=only).satisfiable is None
+    with pytest.raises(ValueError, match="no method"):
+        problem.solve(without=["guess"])
+    with pytest.raises(ValueError, match="no option"):
+        problem.solve(options={"luck": 1})

@@ -10,7 +10,8 @@ use super::options::NamedCommand;
 use super::{Error, Options, note, sha256_of_file};
 use crate::engine::{Engine, Host};
 use crate::oracle::flatzinc::{BadPredicate, Table};
-use crate::records::{External, ExternalKind, ProblemKind, gathered};
+use crate::records::{External, ExternalKind, ProblemKind, ablated_engine, ablated_method, gathered};
+use crate::solver::Method;
 
 /// What an interpreter runs. Other files in a command are not hashed, since they may be its logs.
 const SCRIPT_EXTENSIONS: [&str; 9] = ["jar", "jl", "js", "lua", "pl", "py", "rb", "sage", "sh"];
@@ -24,13 +25,22 @@ const TABLE_PREDICATES: [(&str, &str); 2] =
 #[derive(Clone, Debug)]
 pub(super) enum Contestant {
     BuiltIn(&'static Engine),
-    External { record: External, command: Vec<OsString> },
+    /// The optimized solver without one method.
+    Ablated {
+        name: String,
+        method: Method,
+    },
+    External {
+        record: External,
+        command: Vec<OsString>,
+    },
 }
 
 impl Contestant {
     pub fn name(&self) -> &str {
         match self {
             Self::BuiltIn(engine) => engine.name,
+            Self::Ablated { name, .. } => name,
             Self::External { record, .. } => &record.name,
         }
     }
@@ -46,6 +56,7 @@ impl Contestant {
     pub fn host(&self) -> Option<Host> {
         match self {
             Self::BuiltIn(engine) => Some(engine.host),
+            Self::Ablated { .. } => Some(Host::Native),
             Self::External { record, .. } => (record.kind != ExternalKind::Worker).then_some(Host::Sat),
         }
     }
@@ -74,7 +85,7 @@ pub(super) fn added(options: &Options) -> Result<Vec<Contestant>, Error> {
     for (kind, command) in flags.into_iter().flat_map(|(kind, all)| all.iter().map(move |one| (kind, one))) {
         let mut taken =
             Engine::all().iter().map(|engine| engine.name).chain(added.iter().map(Contestant::name));
-        if taken.any(|name| name == command.name) {
+        if taken.any(|name| name == command.name) || ablated_method(&command.name).is_some() {
             return Err(Error::Usage(format!(
                 "there already is an engine {:?}; choose another name",
                 command.name
@@ -87,6 +98,22 @@ pub(super) fn added(options: &Options) -> Result<Vec<Contestant>, Error> {
 
 /// The engines that the flags select, in the order in which they run.
 pub(super) fn select(options: &Options) -> Result<Vec<Contestant>, Error> {
+    let mut selected = chosen(options)?;
+    if options.ablate {
+        selected.push(Contestant::BuiltIn(Engine::named(Engine::DEFAULT)?));
+        selected.extend(ablated());
+    }
+    // An engine may have been named twice, or by both of its names.
+    let namesakes = gathered(selected, |contestant| contestant.name().to_owned());
+    Ok(namesakes.into_iter().map(|mut same| same.swap_remove(0)).collect())
+}
+
+fn ablated() -> impl Iterator<Item = Contestant> {
+    Method::ALL.iter().map(|&method| Contestant::Ablated { name: ablated_engine(method), method })
+}
+
+/// The engines that `--engine` names, or else the default and the added ones.
+fn chosen(options: &Options) -> Result<Vec<Contestant>, Error> {
     let added = added(options)?;
     if options.engines.is_empty() {
         let defaults =
@@ -97,14 +124,12 @@ pub(super) fn select(options: &Options) -> Result<Vec<Contestant>, Error> {
     {
         note(format_args!("note: {name:?} does not run, since no --engine names it"));
     }
-    let named = |name: &String| match added.iter().find(|contestant| contestant.name() == name) {
+    let others: Vec<Contestant> = added.into_iter().chain(ablated()).collect();
+    let named = |name: &String| match others.iter().find(|contestant| contestant.name() == name) {
         Some(contestant) => Ok(contestant.clone()),
         None => Ok(Contestant::BuiltIn(Engine::named(name)?)),
     };
-    let selected: Vec<Contestant> = options.engines.iter().map(named).collect::<Result<_, Error>>()?;
-    // An engine may have been named twice, or by both of its names.
-    let namesakes = gathered(selected, |contestant| contestant.name().to_owned());
-    Ok(namesakes.into_iter().map(|mut same| same.swap_remove(0)).collect())
+    options.engines.iter().map(named).collect()
 }
 
 fn external(kind: ExternalKind, NamedCommand { name, words }: &NamedCommand) -> Result<Contestant, Error> {

@@ -43,6 +43,9 @@ pub struct Options {
     /// Add a program that speaks the worker protocol as an engine
     #[arg(long = "worker", value_name = "NAME=COMMAND", value_parser = parse_command, help_heading = "Engines")]
     pub(super) workers: Vec<NamedCommand>,
+    /// Also run native-optimized without each of its methods in turn, so that the report says what each is worth
+    #[arg(long, help_heading = "Engines")]
+    pub(super) ablate: bool,
     /// Threads for native-parallel [default: the CPUs that a worker may use]
     #[arg(long, value_name = "N", value_parser = parse_threads, help_heading = "Engines")]
     pub(super) threads: Option<NonZeroUsize>,

@@ -15,16 +15,16 @@ pub enum ProofFormat {
     /// For `wangbench verify --proof`
     #[default]
     Wang,
-    /// For other people's checkers, with the CNF that `export` writes; only the plain search takes part
+    /// For other people's checkers, with the CNF that `export` writes; only the method `search` takes part
     Drat,
 }
 
 impl ProofFormat {
-    /// The methods whose proofs can be written in this format.
-    pub(super) fn settings(self) -> Settings {
+    /// The settings with only the methods whose proofs can be written in this format.
+    pub(super) fn restrict(self, settings: Settings) -> Settings {
         match self {
-            Self::Wang => Settings::DEFAULT,
-            Self::Drat => Settings::DEFAULT.only(&[Method::Plain, Method::Search]),
+            Self::Wang => settings,
+            Self::Drat => settings.only(&[Method::Search]),
         }
     }
 }

@@ -108,6 +108,7 @@ fn command(plan: &Plan, programs: &Programs, group: Group) -> Result<(Vec<OsStri
             request.engine = Some(engine.name.into());
             request.threads = engine.is_parallel.then_some(plan.threads);
         }
+        Contestant::Ablated { method, .. } => request.tuning.without.push(*method),
         Contestant::External { record, command } if host.is_some() => {
             add_solver(&mut request, record, command, &plan.scratch);
         }
@@ -198,6 +199,7 @@ fn record(plan: &Plan, group: Group, sample_index: u32, reply: Reply, outcome: &
         active: region.map(|region| region.active_cells()),
         decisions: reply.decisions,
         backtracks: reply.backtracks,
+        answered_by: reply.answered_by,
         input_sha256: case.input.sha256.clone(),
         timeout_seconds: plan.options.timeout.as_secs_f64(),
         message: reply.message.clone(),

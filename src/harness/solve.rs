@@ -12,7 +12,7 @@ use super::programs::{BUILD, Programs};
 use super::refutation::{ProofFormat, Refutation};
 use super::worker::Request;
 use super::{Error, machine, verdict, write_file};
-use crate::engine::{self, Code, Decision, Engine, Failure};
+use crate::engine::{self, Code, Decision, Engine, Failure, Tuning};
 use crate::formula::Formula;
 use crate::input::{self, Input, InputCause};
 use crate::records::{Scope, Status};
@@ -33,6 +33,8 @@ pub struct SolveOptions {
     pub seed: Option<u64>,
     /// For the optimized solver: asks for a proof of UNSAT.
     pub proof: Option<ProofFormat>,
+    /// For the optimized solver: its methods and options.
+    pub tuning: Tuning,
     /// For the optimized solver: hears of its progress.
     pub observer: Option<Arc<dyn Observer>>,
 }
@@ -132,7 +134,7 @@ fn decide_region(
             seed: options.seed,
             proof: options.proof.is_some(),
             observer: options.observer.clone(),
-            settings: options.proof.unwrap_or_default().settings(),
+            settings: options.proof.unwrap_or_default().restrict(options.tuning.settings()),
             ..solver::Options::until(options.timeout.map_or(Deadline::NEVER, Deadline::after))
         };
         decide(problem, &options)

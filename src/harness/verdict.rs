@@ -34,7 +34,11 @@ pub(super) fn reply_of(outcome: &Outcome) -> Reply {
                 Ok(Reply { status: Status::Error, message, .. }) => {
                     error(message.map_or("the worker reported an error".into(), |message| excerpt(&message)))
                 }
-                Ok(reply) => Reply { message: reply.message.as_deref().map(excerpt), ..reply },
+                Ok(reply) => Reply {
+                    message: reply.message.as_deref().map(excerpt),
+                    answered_by: reply.answered_by.as_deref().map(excerpt),
+                    ..reply
+                },
                 Err(cause) => {
                     error(format!("unreadable output ({}): {}", excerpt(&cause.to_string()), excerpt(line)))
                 }

@@ -10,6 +10,8 @@ use std::path::Path;
 use super::{Environment, External, ExternalKind, counterpart};
 
 const OPTIMIZED: &str = "native-optimized";
+/// How the engines of `--ablate` are named, before the name of a method.
+const ABLATED: &str = "native-optimized-without-";
 const KISSAT: &str = "kissat";
 const Z3: &str = "z3";
 
@@ -37,10 +39,21 @@ impl Environment {
     }
 }
 
+/// The name of the optimized solver without one method.
+pub(crate) fn ablated_engine(method: impl std::fmt::Display) -> String {
+    format!("{ABLATED}{method}")
+}
+
+/// The reverse of [`ablated_engine`].
+pub(crate) fn ablated_method(engine: &str) -> Option<&str> {
+    engine.strip_prefix(ABLATED)
+}
+
 /// For the built-in engines, ours and Tiling Foundry's.
 fn solver_behind(engine: &str) -> &str {
     match engine {
         "native-parallel" => OPTIMIZED,
+        _ if ablated_method(engine).is_some() => OPTIMIZED,
         "wang-kissat" | "wang-kissat-default" => KISSAT,
         "boolean-z3" | "wang-z3" | "wang-z3-int" | "python-boolean-z3" | "python-wang-z3" => Z3,
         "c-reference" | "c-optimized" => "tiling-foundry",

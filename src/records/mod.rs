@@ -20,6 +20,7 @@ pub use environment::{CaseInput, Environment, External, ExternalKind, Shard};
 pub use file::{Cause, Record, RecordsError, parse, read};
 pub use foundry::counterpart;
 pub use lineage::Lineage;
+pub(crate) use lineage::{ablated_engine, ablated_method};
 pub(crate) use order::{distinct, gathered};
 pub use run::Run;
 pub(crate) use run::start_run;

@@ -155,6 +155,8 @@ pub struct Sample {
     pub decisions: Option<u64>,
     /// How often it met a conflict and took choices back.
     pub backtracks: Option<u64>,
+    /// The method that found the answer, for an engine that has several.
+    pub answered_by: Option<String>,
     /// The hash of the case's file.
     pub input_sha256: String,
     /// The limit on the process.
@@ -173,11 +175,19 @@ impl Sample {
         self.solver_process_ns?.checked_div(self.iterations.into())
     }
 
+    /// Whether its processes spent a good part of their life off the CPU, as they do on a busy machine.
+    pub fn has_waited(&self) -> bool {
+        /// Starting a process and noticing its end take up to this long on a quiet machine.
+        const USUAL_WAIT_NS: u64 = 2_000_000;
+        let times = self.process_wall_ns.zip(self.process_cpu_ns);
+        times.is_some_and(|(wall, cpu)| wall.saturating_sub(cpu) > USUAL_WAIT_NS.max(wall / 5))
+    }
+
     /// Takes away what only a completed sample may have, and says why it did not complete.
     pub fn fail(&mut self, status: Status, message: impl Into<String>) {
         (self.status, self.message) = (status, Some(message.into()));
         (self.elapsed_ns, self.ns_per_iteration, self.solver_process_ns) = (None, None, None);
-        (self.process_wall_ns, self.process_cpu_ns) = (None, None);
+        (self.process_wall_ns, self.process_cpu_ns, self.answered_by) = (None, None, None);
         (self.process_peak_rss_kib, self.peak_rss_source) = (None, None);
     }
 }

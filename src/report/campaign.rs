@@ -9,10 +9,10 @@ use super::group::Group;
 use super::setup::{self, Source};
 use super::trust;
 use crate::engine::Engine;
-use crate::picture::text::{counted, listed, printable};
+use crate::picture::text::{counted, grouped, listed, printable};
 use crate::records::{
     self, Certificate, Environment, RecordsError, Run, Sample, Scope, Status, Witnesses, counterpart,
-    cross_check, distinct, without_variant,
+    cross_check, distinct, median, without_variant,
 };
 
 /// The samples of one or more runs. Those of different runs never share a group.
@@ -74,11 +74,12 @@ impl Campaign {
                 "A wrong answer came from {engine}, which therefore gets no ratio, rank or curve on any case."
             )
         }));
+        campaign.warnings.extend(campaign.waiting_warning());
         campaign.warnings.iter_mut().for_each(|warning| *warning = printable(warning));
         campaign
     }
 
-    /// Everything that is missing, doubled, wrong or from another set-up, as sentences.
+    /// Everything that is missing, doubled, wrong, disturbed or from another set-up, as sentences.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -86,6 +87,25 @@ impl Campaign {
     /// The engines that have samples, in order of first appearance.
     pub(super) fn engines(&self) -> Vec<&str> {
         distinct(self.groups.iter().map(Group::engine))
+    }
+
+    /// Says how many samples waited for the CPU, and how badly, if any did.
+    fn waiting_warning(&self) -> Option<String> {
+        let completed = || self.groups.iter().flat_map(Group::completed);
+        let percentages = completed().filter(|sample| sample.has_waited()).filter_map(|sample| {
+            sample.process_cpu_ns?.saturating_mul(100).checked_div(sample.process_wall_ns?)
+        });
+        let (waited, share) = (self.groups.iter().map(Group::waited).sum::<usize>(), median(percentages)?);
+        let loads = self.sources.iter().filter_map(|source| Some(source.environment.load_average?[0]));
+        let load =
+            loads.reduce(f64::max).map(|load| format!(" The load average at the start was {load:.1}."));
+        Some(format!(
+            "Waiting for the CPU disturbed {} of {}: they ran for {share}% of their time in the median. Times by the \
+             wall clock are too long there, and timeouts may have come too early.{}",
+            grouped(waited as u64),
+            counted(completed().count(), "completed sample"),
+            load.unwrap_or_default(),
+        ))
     }
 
     fn add_groups(&mut self, samples: Vec<Sample>, origins: &[usize]) {

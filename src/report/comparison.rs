@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::campaign::Campaign;
 use super::group::{Clock, Group, Ratio, fastest};
 use crate::picture::text::{listed, printable};
-use crate::records::{ProblemKind, Scope, counterpart};
+use crate::records::{ProblemKind, Scope, ablated_method, counterpart};
 
 /// The baseline, unless another is asked for or the run lacks it.
 const USUAL_BASELINE: &str = "native-optimized";
@@ -117,6 +117,18 @@ impl<'a> Report<'a> {
 
     pub(super) fn rows(&self) -> impl Iterator<Item = &Row<'a>> + Clone {
         self.scopes.iter().flat_map(|(_, rows)| rows)
+    }
+
+    /// The rows of each scope that count in the summary, the losses and the plots. The engines of an ablation
+    /// would crowd those, so they have a table of their own and count only if an option names them.
+    pub(super) fn headline_scopes(&self) -> impl Iterator<Item = (Scope, Vec<Row<'a>>)> {
+        let counts = |row: &&Row| {
+            let engine = row.group.engine();
+            ablated_method(engine).is_none()
+                || self.baselines.contains(&engine)
+                || self.options.engines.iter().any(|named| named == engine)
+        };
+        self.scopes.iter().map(move |(scope, rows)| (*scope, rows.iter().filter(counts).cloned().collect()))
     }
 
     /// Whether a group has a row of its own in tables and in the plot of samples.

@@ -80,12 +80,12 @@ pub fn diff(old: &Campaign, new: &Campaign, clock: Clock) -> Document {
         format!("Groups: {}.", if tally.is_empty() { "none" } else { &tally }),
         format!("Times are medians by {}.", clock.description()),
         "Faster or slower means that the interval leaves out 1. Chance alone does that to as many as one unchanged \
-         group in twenty, and a machine that drifted between the runs to more. To rule out drift, interleave both \
-         builds in one run with --worker."
+         group in twenty, and a machine that drifted between the runs to more."
             .into(),
     ];
     notes.extend(trust::notes(old.groups.iter().chain(&new.groups)));
     document.list("Notes", &notes);
+    document.advice("To rule out drift, interleave both builds in one run with --worker.");
     document
 }
 

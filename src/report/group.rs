@@ -3,7 +3,7 @@
 use super::Interval;
 use super::quantity::percent;
 use crate::picture::text::rounded;
-use crate::records::{ProblemKind, Sample, Scope, Status, median};
+use crate::records::{ProblemKind, Sample, Scope, Status, gathered, median};
 
 /// Which time of a sample counts.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -13,13 +13,15 @@ pub enum Clock {
     Elapsed,
     /// The supervisor's clock around the whole process, which treats every program alike
     Process,
+    /// The CPU time of the whole process, which leaves out waiting on a busy machine
+    Cpu,
 }
 
 impl Clock {
     pub(super) fn other(self) -> Self {
         match self {
             Self::Elapsed => Self::Process,
-            Self::Process => Self::Elapsed,
+            Self::Process | Self::Cpu => Self::Elapsed,
         }
     }
 
@@ -28,6 +30,7 @@ impl Clock {
         match self {
             Self::Elapsed => "elapsed",
             Self::Process => "process",
+            Self::Cpu => "cpu",
         }
     }
 
@@ -35,6 +38,7 @@ impl Clock {
         match self {
             Self::Elapsed => "workers' timers",
             Self::Process => "process clock",
+            Self::Cpu => "CPU clock",
         }
     }
 
@@ -42,6 +46,7 @@ impl Clock {
         match self {
             Self::Elapsed => "time",
             Self::Process => "process time",
+            Self::Cpu => "CPU time",
         }
     }
 
@@ -49,6 +54,7 @@ impl Clock {
         match self {
             Self::Elapsed => "the worker's own timer, per iteration",
             Self::Process => "the supervisor's clock around the whole process",
+            Self::Cpu => "the CPU time of the whole process, over all its threads",
         }
     }
 }
@@ -150,6 +156,7 @@ impl Group {
         let time = |sample: &Sample| match clock {
             Clock::Elapsed => sample.ns_per_iteration,
             Clock::Process => sample.process_wall_ns,
+            Clock::Cpu => sample.process_cpu_ns,
         };
         self.completed().filter_map(time).collect()
     }
@@ -172,6 +179,18 @@ impl Group {
     /// Records call them `backtracks`.
     pub fn conflicts(&self) -> Option<u64> {
         median(self.completed().filter_map(|sample| sample.backtracks))
+    }
+
+    /// The method that answered most often. On several threads it may differ between samples.
+    pub fn answered_by(&self) -> Option<&str> {
+        let methods =
+            gathered(self.completed().filter_map(|sample| sample.answered_by.as_deref()), |&name| name);
+        methods.iter().max_by_key(|answers| answers.len()).map(|answers| answers[0])
+    }
+
+    /// How many samples waited for the CPU.
+    pub fn waited(&self) -> usize {
+        self.completed().filter(|sample| sample.has_waited()).count()
     }
 
     pub fn peak_rss_kib(&self) -> Vec<u64> {

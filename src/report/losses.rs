@@ -31,7 +31,7 @@ pub(super) fn add(report: &Report, document: &mut Document) {
     let clock = report.options.clock;
     let studies_baseline = report.options.baseline.is_none() && report.options.further_baselines.is_empty();
     let mut losses = Vec::new();
-    for (_, rows) in &report.scopes {
+    for (_, rows) in report.headline_scopes() {
         let compared = rows.iter().filter(|row| !row.rivals.is_empty());
         let mut found: Vec<Loss> = if studies_baseline {
             let cases = gathered(compared, |row| row.group.case());

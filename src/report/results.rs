@@ -4,7 +4,7 @@ use super::comparison::{Report, Row};
 use super::document::{Document, Table};
 use super::group::{Clock, IntervalColumn};
 use super::quantity::{duration, duration_range, factor, memory};
-use super::{losses, setup, summary, trust, variants};
+use super::{ablation, losses, setup, summary, trust, variants};
 use crate::picture::text::{grouped, listed, rounded, shortened};
 use crate::records::{ProblemKind, distinct, gathered, median};
 
@@ -26,12 +26,16 @@ impl Report<'_> {
         let mut document = Document::default();
         document.paragraph(&setup::summary(&self.campaign.sources));
         document.list("Warnings", self.campaign.warnings());
+        if self.options.clock != Clock::Cpu && self.rows().any(|row| row.group.waited() > 0) {
+            document.advice("To leave the waiting out, compare CPU times with --clock cpu, or run again on a quiet machine.");
+        }
         if self.scopes.is_empty() {
             document.paragraph("There are no samples.");
         }
         summary::add(self, &mut document);
         document.table("Wrong answers and errors", self.failures_table());
         losses::add(self, &mut document);
+        ablation::add(self, &mut document);
         document
     }
 
@@ -48,6 +52,7 @@ impl Report<'_> {
         let intervals = IntervalColumn::new(rows.iter().filter_map(|row| row.ratio));
         let numbers = [
             "Done",
+            "Waited",
             "Median",
             "Range",
             "Solver process",
@@ -59,7 +64,7 @@ impl Report<'_> {
             "Ratio",
             &intervals.header(),
         ];
-        let mut table = Table::new(Some("Case"), &["Engine", "Result"], &numbers);
+        let mut table = Table::new(Some("Case"), &["Engine", "Result"], &numbers).with_remarks("Answered by");
         for rows in rows
             .chunk_by(|one, other| one.group.case() == other.group.case())
             .filter(|rows| self.lists(rows[0].group))
@@ -83,6 +88,7 @@ impl Report<'_> {
                     Some(group.engine().to_owned()),
                     Some(group.outcome()),
                     Some(group.completed_count()),
+                    (group.waited() > 0).then(|| group.waited().to_string()),
                     time.map(duration),
                     range.map(|(&least, &most)| duration_range(least, most)),
                     group.solver_process_ns().map(duration),
@@ -93,6 +99,7 @@ impl Report<'_> {
                     group.conflicts().filter(|_| self.options.counts).map(grouped),
                     ratio.map(|ratio| factor(ratio.of_medians)).or_else(|| is_baseline.then(|| "1".into())),
                     Some(intervals.cell(ratio)),
+                    group.answered_by().map(str::to_owned),
                 ];
                 table.row(&title, cells.map(Option::unwrap_or_default));
             }
@@ -153,6 +160,10 @@ impl Report<'_> {
             (
                 any(&|row| !row.group.is_solved()),
                 "A group with an incomplete sample gets no ratio. Its median covers only the completed samples, and so is too low.".into(),
+            ),
+            (
+                any(&|row| row.group.waited() > 0),
+                "Waited counts the samples that spent over a fifth of their time, and over 2 ms, off the CPU.".into(),
             ),
             (
                 self.baselines.len() > 1,

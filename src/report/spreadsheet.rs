@@ -80,6 +80,9 @@ fn fields(row: &Row, clock: Clock) -> Vec<(&'static str, Option<String>)> {
         ("ratio_high", plain(interval.map(|interval| interval.high))),
         ("ratio_level", plain(interval.map(|interval| (interval.level * 1e6).floor() / 1e6))),
         ("input_sha256", Some(as_text(&group.first().input_sha256))),
+        ("median_process_cpu_ns", plain(median(group.times(Clock::Cpu)))),
+        ("waited_samples", plain(Some(group.waited()))),
+        ("answered_by", group.answered_by().map(as_text)),
     ]
 }
 

@@ -34,21 +34,27 @@ pub(super) fn add(report: &Report, document: &mut Document) {
         "Highest",
     ];
     let mut table = Table::new(Some("Scope"), &["Engine"], &numbers).with_remarks("Remark");
-    for (scope, rows) in &report.scopes {
+    let scopes: Vec<_> = report.headline_scopes().collect();
+    let all_rows = || scopes.iter().flat_map(|(_, rows)| rows);
+    for (scope, rows) in &scopes {
         let common = common_cases(rows);
         for standing in standings(report, rows, &common) {
             table.row(scope.name(), standing.cells(report, common.len()));
         }
     }
-    document.table(&format!("Summary{}", report.ratios_to(report.rows())), table);
-    if report.rows().any(|row| row.ratio.is_some()) {
+    document.table(&format!("Summary{}", report.ratios_to(all_rows())), table);
+    if all_rows().any(|row| row.ratio.is_some()) {
         document.paragraph(&format!(
             "A ratio is the engine's median time over that of {}: below 1, the engine is faster. A case is solved if \
              all its samples completed. Every mean of a scope covers the same common cases, those solved by the baseline \
-             and by each engine that has a ratio; --engine leaves an engine out. Lowest and Highest cover all cases \
+             and by each engine that has a ratio. Lowest and Highest cover all cases \
              that the engine and the baseline both solved.",
             report.baseline_name()
         ));
+        if scopes.iter().any(|(_, rows)| is_narrowed(rows)) {
+            document
+                .advice("To widen the common cases, leave an engine out by naming the others with --engine.");
+        }
     }
 }
 
@@ -59,6 +65,12 @@ fn common_cases<'a>(rows: &[Row<'a>]) -> FxHashSet<&'a str> {
     let mut ratios: FxHashMap<&str, usize> = FxHashMap::default();
     compared.for_each(|group| *ratios.entry(group.case()).or_default() += 1);
     ratios.into_iter().filter(|&(_, count)| count == engines.len()).map(|(case, _)| case).collect()
+}
+
+/// Whether some case has a ratio, but is not a common one.
+fn is_narrowed(rows: &[Row]) -> bool {
+    let common = common_cases(rows);
+    rows.iter().any(|row| row.ratio.is_some() && !common.contains(row.group.case()))
 }
 
 fn standings<'r, 'a>(
@@ -134,7 +146,7 @@ pub(super) fn mean_by_case(rows: &[&Row], clock: Clock) -> Option<f64> {
     geometric_mean(gathered(rows, |row| row.group.base_case()).iter().map(mean_of_variants))
 }
 
-fn geometric_mean(values: impl ExactSizeIterator<Item = Option<f64>>) -> Option<f64> {
+pub(super) fn geometric_mean(values: impl ExactSizeIterator<Item = Option<f64>>) -> Option<f64> {
     let count = values.len();
     let sum_of_logarithms: f64 = values.map(|value| value.map(f64::ln)).sum::<Option<f64>>()?;
     (count > 0).then(|| (sum_of_logarithms / count as f64).exp())

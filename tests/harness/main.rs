@@ -12,6 +12,7 @@ mod flags;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod host_faults;
 mod long_runs;
+mod methods;
 mod peers;
 mod records;
 mod solve;

@@ -36,7 +36,12 @@ fn report_writes_tables_a_page_and_plots() {
         page.matches("href=\"#").count(),
         "the page links to nothing else"
     );
-    assert_eq!(fs::read_dir(folder.path().join("plots")).unwrap().count(), 5);
+    assert_eq!(fs::read_dir(folder.path().join("plots")).unwrap().count(), 10);
+    assert!(
+        fs::read(folder.path().join("plots/cactus-wang-solve-verified.pdf"))
+            .unwrap()
+            .starts_with(b"%PDF-1.4")
+    );
 }
 
 #[test]

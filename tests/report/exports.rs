@@ -72,3 +72,14 @@ fn a_long_table_is_cut_into_tabulars_that_lose_no_row() {
     assert_eq!(latex.matches("& 7/7 &").count(), 100);
     assert!(latex.matches(r"\begin{tabular}").count() > 3);
 }
+
+#[test]
+fn latex_has_a_caption_on_each_table_and_no_advice_about_flags() {
+    let waiting = changed(group("a", SLOW, 9_000_000), |sample| sample.process_cpu_ns = Some(1));
+    let campaign = campaign([run([group("a", FAST, 1000), waiting])]);
+    let tables = Report::new(&campaign, &Options::default()).unwrap().tables();
+    let latex = tables.latex();
+    assert!(tables.text().contains("--clock") && !latex.contains(r"-\kern0pt-"), "{latex}");
+    assert_eq!([r"\caption{", r"\begin{tabular}"].map(|command| latex.matches(command).count()), [2, 2]);
+    assert!(latex.starts_with(r"% Needs \usepackage[T1]{fontenc}"));
+}

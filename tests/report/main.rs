@@ -1,5 +1,6 @@
 //! Reports, diffs and pictures.
 
+mod ablation;
 mod commands;
 mod diff;
 mod evidence;

@@ -168,3 +168,20 @@ fn a_run_without_times_still_has_a_report() {
     let page = Report::new(&campaign, &Options::default()).unwrap().html();
     assert!(page.contains("0/7") && !page.contains("NaN"));
 }
+
+#[test]
+fn samples_that_waited_for_the_cpu_are_marked_and_the_cpu_clock_leaves_the_wait_out() {
+    let with_share = |samples, percent: u64| {
+        changed(samples, |sample| {
+            sample.process_cpu_ns = sample.process_wall_ns.map(|wall| wall * percent / 100)
+        })
+    };
+    // The last one waits for most of its time, but for less than a process takes to start.
+    let groups = [(FAST, 99_000_000, 20), (SLOW, 99_000_000, 90), ("brief", 1000, 20)];
+    let campaign =
+        campaign([run(groups.map(|(engine, time, share)| with_share(group("a", engine, time), share)))]);
+    assert!(campaign.warnings()[0].contains("7 of 21 completed samples: they ran for 20%"));
+    let rows = report_rows(&campaign, &Options { clock: Clock::Cpu, ..Options::default() });
+    assert_eq!(column(&rows, "Waited", "Done"), ["7", "-", "-"]);
+    assert_eq!(column(&rows, "Ratio", "Done")[..2], ["1", "4.50×"]);
+}

@@ -8,6 +8,7 @@ mod count;
 mod export;
 mod generate;
 mod list;
+mod methods;
 mod patterns;
 mod reduce;
 mod render;
@@ -28,6 +29,7 @@ use clap::Parser;
 enum Command {
     Compare(Box<compare::Arguments>),
     Solve(solve::Arguments),
+    Methods(methods::Arguments),
     Count(count::Arguments),
     List(list::Arguments),
     Classify(classify::Arguments),
@@ -50,6 +52,7 @@ fn main() -> ExitCode {
     common::exit_code(match Command::parse() {
         Command::Compare(arguments) => compare::run(&arguments),
         Command::Solve(arguments) => solve::run(arguments),
+        Command::Methods(arguments) => methods::run(arguments),
         Command::Count(arguments) => count::run(arguments),
         Command::List(arguments) => list::run(arguments),
         Command::Classify(arguments) => classify::run(arguments),

@@ -24,7 +24,7 @@ pub struct Arguments {
     /// Also write one self-contained page with the tables, plots and environment
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Also write each plot as an SVG file in this folder
+    /// Also write each plot as an SVG and a PDF file in this folder
     #[arg(long, value_name = "FOLDER")]
     plots: Option<PathBuf>,
     /// Leave the titles out of those files
@@ -81,9 +81,8 @@ fn print_text(text: &str) -> Outcome {
 
 pub fn run(arguments: Arguments) -> Outcome {
     let inputs: Vec<&Path> = arguments.runs.iter().map(PathBuf::as_path).collect();
-    let save = |path: &Path, text: String| {
-        OutputFile::prepare(path, &inputs)?.write(|out| out.write_all(text.as_bytes()))
-    };
+    let save =
+        |path: &Path, bytes: &[u8]| OutputFile::prepare(path, &inputs)?.write(|out| out.write_all(bytes));
     if let Some(path) = arguments.html.as_ref().filter(|path| holds_records(path)) {
         return Err(format!(
             "{} is a records file; --html needs the name of the page to write",
@@ -97,14 +96,19 @@ pub fn run(arguments: Arguments) -> Outcome {
         Options { baseline: baselines.next(), further_baselines: baselines.collect(), ..arguments.options };
     let report = Report::new(&campaign, &options)?;
     if let Some(path) = &arguments.html {
-        save(path, report.html())?;
+        save(path, report.html().as_bytes())?;
     }
     if let Some(folder) = &arguments.plots {
         std::fs::create_dir_all(folder)
             .map_err(|error| format!("{}: cannot make the folder: {error}", folder.display()))?;
         for plot in report.plots() {
-            let svg = if arguments.no_titles { plot.svg_without_title() } else { plot.svg() };
-            save(&folder.join(format!("{}.svg", plot.name())), svg)?;
+            let (svg, pdf) = if arguments.no_titles {
+                (plot.svg_without_title(), plot.pdf_without_title())
+            } else {
+                (plot.svg(), plot.pdf())
+            };
+            save(&folder.join(format!("{}.svg", plot.name())), svg.as_bytes())?;
+            save(&folder.join(format!("{}.pdf", plot.name())), &pdf)?;
         }
     }
     if arguments.csv {

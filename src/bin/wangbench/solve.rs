@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Duration;
 
-use wangbench::engine::Engine;
+use wangbench::engine::{Engine, Tuning};
 use wangbench::harness::{self, Progress, ProofFormat, SolveOptions, Solved, Witness};
 use wangbench::input::InputError;
 use wangbench::output::OutputFile;
@@ -43,17 +43,24 @@ pub struct Arguments {
     /// How to write the proof
     #[arg(long, value_name = "FORMAT", value_enum, default_value_t, requires = "proof")]
     proof_format: ProofFormat,
-    /// Say on standard error what each technique did
+    /// Say on standard error what each method did
     #[arg(long)]
     statistics: bool,
+    #[command(flatten)]
+    tuning: Tuning,
 }
 
 pub fn run(arguments: Arguments) -> Outcome {
-    let Arguments { file, timeout_seconds: timeout, output, threads, seed, proof, .. } = &arguments;
+    let Arguments { file, timeout_seconds: timeout, output, threads, seed, proof, tuning, .. } = &arguments;
     let engine = choose_engine(arguments.engine.as_deref(), *threads)?;
-    let optimized_only = [("--seed", seed.is_some()), ("--proof", proof.is_some())];
-    if let Some((flag, _)) = optimized_only.iter().find(|&&(_, is_given)| is_given && !engine.is_optimized) {
+    let optimized_only = seed.map(|_| "--seed").or(proof.as_ref().map(|_| "--proof")).or(tuning.first_flag());
+    if let Some(flag) = optimized_only.filter(|_| !engine.is_optimized) {
         return Err(format!("{flag} needs native-optimized or native-parallel, not {}", engine.name).into());
+    }
+    if arguments.proof_format == ProofFormat::Drat && tuning.selects_methods() {
+        return Err(
+            "--proof-format drat runs only the method `search`, so it takes no --only or --without".into()
+        );
     }
     let input = read_input(file)?;
     let prepare =
@@ -70,6 +77,7 @@ pub fn run(arguments: Arguments) -> Outcome {
         needs_tiling: tiling_file.is_some(),
         seed: *seed,
         proof: proof_file.is_some().then_some(arguments.proof_format),
+        tuning: tuning.clone(),
         observer: progress.as_ref().map(Progress::observer),
     };
     let solved = match abandon_after(*timeout, move || harness::solve(engine, &input, &options))? {

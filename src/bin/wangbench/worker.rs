@@ -7,7 +7,7 @@ use crate::common::Outcome;
 /// Time one sample for another build's `compare --worker NAME='path/to/wangbench worker'`
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Optionally --engine NAME and --threads N; `compare` appends the rest
+    /// Optionally --engine NAME, --threads N, --only M,…, --without M,… and --option NAME=VALUE; `compare` appends the rest
     #[arg(allow_hyphen_values = true, value_name = "FLAGS")]
     flags: Vec<OsString>,
 }

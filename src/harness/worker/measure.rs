@@ -29,7 +29,14 @@ pub fn region(
     };
     let reply = conclude(request, &decision.answer, elapsed_ns, |tiling, file| tiling.write_json(file))?;
     let message = decision.reason.map(|reason| reason.to_string());
-    Ok(Reply { message, decisions: decision.decisions, backtracks: decision.backtracks, ..reply })
+    let answered_by = decision.statistics.and_then(|statistics| Some(statistics.answered_by?.to_string()));
+    Ok(Reply {
+        message,
+        answered_by,
+        decisions: decision.decisions,
+        backtracks: decision.backtracks,
+        ..reply
+    })
 }
 
 /// Times an engine that solves a formula and checks its assignment.

@@ -115,8 +115,15 @@ fn engine_name(request: &Request) -> &str {
 
 fn run_engine(table: &[Engine], request: &Request) -> Result<Reply, Failure> {
     let engine = Engine::find(table, engine_name(request)).map_err(Failure::broken)?;
+    if let Some(flag) = request.tuning.first_flag().filter(|_| !engine.is_optimized) {
+        return Err(Failure::Broken(format!("{flag} needs the optimized solver, not {}", engine.name)));
+    }
     // The limits are the supervisor's business.
-    let options = Options { threads: engine.threads(request.threads), ..Options::default() };
+    let options = Options {
+        threads: engine.threads(request.threads),
+        settings: request.tuning.settings(),
+        ..Options::default()
+    };
     match engine.code {
         Code::Region(decide) if request.certify => {
             certify(request, |problem| decide(problem, &Options { proof: true, ..options }))

@@ -7,8 +7,10 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::engine::tuning::{Tuning, parse_method};
 use crate::oracle::flatzinc::Table;
 use crate::records::{Scope, Status};
+use crate::solver::Method;
 
 /// A worker's arguments.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,6 +27,7 @@ pub(crate) struct Request {
     pub build: Option<String>,
     pub engine: Option<String>,
     pub threads: Option<NonZeroUsize>,
+    pub tuning: Tuning,
     /// Whether to make and check a proof, and time nothing.
     pub certify: bool,
     /// Where to write the region for `solver`.
@@ -48,6 +51,7 @@ impl Request {
             build: None,
             engine: None,
             threads: None,
+            tuning: Tuning::default(),
             certify: false,
             encoding: None,
             table: None,
@@ -71,7 +75,13 @@ impl Request {
             ("--table", self.table.as_ref().map(|table| table.to_string().into())),
             ("--model", self.model.clone().map(Into::into)),
         ];
-        let flags = flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten();
+        let Tuning { only, without, options } = &self.tuning;
+        let tuning = (only.iter().map(|method| ("--only", method.to_string())))
+            .chain(without.iter().map(|method| ("--without", method.to_string())))
+            .chain(options.iter().map(|option| ("--option", option.to_string())))
+            .map(|(flag, value)| (flag, Some(value.into())));
+        let flags =
+            flags.into_iter().chain(tuning).filter_map(|(flag, value)| Some([flag.into(), value?])).flatten();
         let separator = (!self.solver.is_empty()).then(|| "--".into());
         flags.chain(separator).chain(self.solver.iter().cloned()).collect()
     }
@@ -82,19 +92,25 @@ impl Request {
         let mut request = Self::new(Scope::FileToVerifiedDecision, NonZeroU32::MIN, PathBuf::new());
         while let Some(flag) = arguments.next().filter(|flag| flag != "--") {
             let flag = flag.to_string_lossy();
-            let value = arguments.next().ok_or_else(|| format!("{flag} is unknown, or lacks its value"))?;
-            match &*flag {
-                "--scope" => request.scope = parse(&flag, value)?,
-                "--iterations" => request.iterations = parse(&flag, value)?,
+            let (flag, attached) =
+                flag.split_once('=').map_or((&*flag, None), |(flag, value)| (flag, Some(value.into())));
+            let value = attached.or_else(|| arguments.next());
+            let value = value.ok_or_else(|| format!("{flag} is unknown, or lacks its value"))?;
+            match flag {
+                "--scope" => request.scope = parse(flag, value)?,
+                "--iterations" => request.iterations = parse(flag, value)?,
                 "--input" => request.input = value.into(),
                 "--problem" => request.problem = Some(value.into()),
                 "--tiling" => request.tiling = Some(value.into()),
-                "--build" => request.build = Some(parse(&flag, value)?),
-                "--engine" => request.engine = Some(parse(&flag, value)?),
-                "--threads" => request.threads = Some(parse(&flag, value)?),
-                "--certify" => request.certify = parse(&flag, value)?,
+                "--build" => request.build = Some(parse(flag, value)?),
+                "--engine" => request.engine = Some(parse(flag, value)?),
+                "--threads" => request.threads = Some(parse(flag, value)?),
+                "--only" => request.tuning.only.extend(parse_methods(flag, value)?),
+                "--without" => request.tuning.without.extend(parse_methods(flag, value)?),
+                "--option" => request.tuning.options.push(parse(flag, value)?),
+                "--certify" => request.certify = parse(flag, value)?,
                 "--encoding" => request.encoding = Some(value.into()),
-                "--table" => request.table = Some(parse(&flag, value)?),
+                "--table" => request.table = Some(parse(flag, value)?),
                 "--model" => request.model = Some(value.into()),
                 _ => return Err(format!("{flag} is not a flag of a worker")),
             }
@@ -111,6 +127,11 @@ fn parse<T: FromStr<Err: std::fmt::Display>>(flag: &str, value: OsString) -> Res
     value.to_string_lossy().parse().map_err(|cause| format!("{flag}: {cause}"))
 }
 
+fn parse_methods(flag: &str, list: OsString) -> Result<Vec<Method>, String> {
+    let methods: Result<_, _> = list.to_string_lossy().split(',').map(parse_method).collect();
+    methods.map_err(|cause| format!("{flag}: {cause}"))
+}
+
 /// The last line of a worker's standard output.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(expecting = "an object with a `status`")]
@@ -121,6 +142,7 @@ pub(crate) struct Reply {
     pub process_peak_rss_kib: Option<u64>,
     pub decisions: Option<u64>,
     pub backtracks: Option<u64>,
+    pub answered_by: Option<String>,
     pub proof_bytes: Option<u64>,
     pub message: Option<String>,
 }
@@ -135,6 +157,7 @@ impl Reply {
             process_peak_rss_kib: None,
             decisions: None,
             backtracks: None,
+            answered_by: None,
             proof_bytes: None,
         }
     }

@@ -7,18 +7,19 @@ use ttf_parser::{Face, GlyphId, OutlineBuilder};
 
 use super::{Font, Point};
 
-static FACES: Lazy<[Face<'static>; 2]> = Lazy::new(|| {
-    [dejavu::sans::regular(), dejavu::sans::bold()].map(|file| Face::parse(file, 0).expect("a valid font"))
-});
+/// The files of the regular and the bold face.
+pub(super) const FILES: [fn() -> &'static [u8]; 2] = [dejavu::sans::regular, dejavu::sans::bold];
+static FACES: Lazy<[Face<'static>; 2]> =
+    Lazy::new(|| FILES.map(|file| Face::parse(file(), 0).expect("a valid font")));
 
 /// The face for `font`, and the pixels per unit of its design grid.
-fn face(font: Font) -> (&'static Face<'static>, f32) {
+pub(super) fn face(font: Font) -> (&'static Face<'static>, f32) {
     let face = &FACES[usize::from(font.bold)];
     (face, font.size / f32::from(face.units_per_em()))
 }
 
 /// Each glyph of `text`, with its advance in pixels.
-fn glyphs(text: &str, font: Font) -> impl Iterator<Item = (GlyphId, f32)> {
+pub(super) fn glyphs(text: &str, font: Font) -> impl Iterator<Item = (GlyphId, f32)> {
     let (face, scale) = face(font);
     text.chars().map(move |character| match face.glyph_index(character) {
         Some(glyph) => (glyph, f32::from(face.glyph_hor_advance(glyph).unwrap_or_default()) * scale),

@@ -1,6 +1,8 @@
-//! A list of shapes that can be written as SVG or PNG. Pictures of tilings and plots both use it.
+//! A list of shapes that can be written as SVG, PNG or PDF. Pictures of tilings and plots both use it.
 
 mod font;
+#[cfg(feature = "cli")]
+mod pdf;
 mod png;
 mod svg;
 

@@ -24,8 +24,11 @@ pub struct Document {
 enum Block {
     Heading(String),
     Paragraph(String),
+    /// A paragraph for whoever runs the command, which has no place in a paper.
+    Advice(String),
     List(Vec<String>),
-    Table(Table),
+    /// A table with its heading.
+    Table(String, Table),
 }
 
 impl Document {
@@ -36,6 +39,11 @@ impl Document {
     /// `text` must open with the report's own words, since Markdown reads more into the start of a line.
     pub(super) fn paragraph(&mut self, text: &str) {
         self.blocks.push(Block::Paragraph(printable(text)));
+    }
+
+    /// A paragraph about flags, which LaTeX leaves out.
+    pub(super) fn advice(&mut self, text: &'static str) {
+        self.blocks.push(Block::Advice(text.into()));
     }
 
     /// As for a paragraph, each item must open with the report's own words. An empty list is left out, with its heading.
@@ -49,20 +57,20 @@ impl Document {
     /// An empty table is left out, with its heading.
     pub(super) fn table(&mut self, heading: &str, table: Table) {
         if !table.is_empty() {
-            self.heading(heading);
-            self.blocks.push(Block::Table(table));
+            self.blocks.push(Block::Table(printable(heading), table));
         }
     }
 
     /// For a terminal.
     pub fn text(&self) -> String {
+        let heading = |text: &str| format!("{text}\n{}", "═".repeat(text.width()));
         self.joined(|block| match block {
-            Block::Heading(text) => format!("{text}\n{}", "═".repeat(text.width())),
-            Block::Paragraph(text) => wrapped(text, ""),
+            Block::Heading(text) => heading(text),
+            Block::Paragraph(text) | Block::Advice(text) => wrapped(text, ""),
             Block::List(items) => {
                 Vec::from_iter(items.iter().map(|item| wrapped(&format!("- {item}"), "  "))).join("\n")
             }
-            Block::Table(table) => table.text(),
+            Block::Table(title, table) => format!("{}\n\n{}", heading(title), table.text()),
         })
     }
 
@@ -70,11 +78,11 @@ impl Document {
     pub fn markdown(&self) -> String {
         self.joined(|block| match block {
             Block::Heading(text) => format!("### {}", markdown_text(text)),
-            Block::Paragraph(text) => markdown_text(text),
+            Block::Paragraph(text) | Block::Advice(text) => markdown_text(text),
             Block::List(items) => {
                 Vec::from_iter(items.iter().map(|item| format!("- {}", markdown_text(item)))).join("\n")
             }
-            Block::Table(table) => table.markdown(),
+            Block::Table(title, table) => format!("### {}\n\n{}", markdown_text(title), table.markdown()),
         })
     }
 
@@ -83,16 +91,16 @@ impl Document {
             @for block in &self.blocks {
                 @match block {
                     Block::Heading(text) => h2 { (text) },
-                    Block::Paragraph(text) => p { (text) },
+                    Block::Paragraph(text) | Block::Advice(text) => p { (text) },
                     Block::List(items) => ul { @for item in items { li { (item) } } },
-                    Block::Table(table) => (table.html()),
+                    Block::Table(title, table) => { h2 { (title) } (table.html()) },
                 }
             }
         }
     }
 
     fn joined(&self, write: impl Fn(&Block) -> String) -> String {
-        Vec::from_iter(self.blocks.iter().map(write)).join("\n\n") + "\n"
+        Vec::from_iter(self.blocks.iter().map(write).filter(|text| !text.is_empty())).join("\n\n") + "\n"
     }
 }
 

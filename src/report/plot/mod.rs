@@ -56,18 +56,32 @@ impl Plot {
 
     /// As [`svg`](Self::svg), for a paper whose caption takes the title's place.
     pub fn svg_without_title(&self) -> String {
-        self.markup(&self.body).into_string() + "\n"
+        self.body.svg(&self.id_prefix, &self.description()).into_string() + "\n"
+    }
+
+    /// The bytes of a PDF file, with its fonts embedded.
+    pub fn pdf(&self) -> Vec<u8> {
+        self.titled().pdf(&self.description())
+    }
+
+    /// As [`pdf`](Self::pdf), for a paper whose caption takes the title's place.
+    pub fn pdf_without_title(&self) -> Vec<u8> {
+        self.body.pdf(&self.description())
     }
 
     pub(super) fn element(&self) -> Markup {
+        self.titled().svg(&self.id_prefix, &self.description())
+    }
+
+    fn titled(&self) -> Drawing {
         let mut drawing = Drawing::label(&self.title, Font::TITLE);
         drawing.append(Drawing::label(&format!("Scope {}", self.scope), Font::SMALL), 3.0);
         drawing.append(self.body.clone(), 10.0);
-        self.markup(&drawing)
+        drawing
     }
 
-    fn markup(&self, drawing: &Drawing) -> Markup {
-        drawing.svg(&self.id_prefix, &format!("{}, scope {}", self.title, self.scope))
+    fn description(&self) -> String {
+        format!("{}, scope {}", self.title, self.scope)
     }
 }
 
@@ -175,7 +189,7 @@ impl Report<'_> {
         let (engines, clock) = (self.campaign.engines(), self.options.clock);
         let (time, baseline) = (clock.axis_label(), self.baseline_name());
         let mut plots: Vec<Plot> = Vec::new();
-        for &(scope, ref rows) in &self.scopes {
+        for (scope, rows) in self.headline_scopes() {
             let mut add = |kind: &str, title: String, caption, body: Option<Drawing>| {
                 let (name, id_prefix) = (format!("{kind}-{scope}"), format!("p{}-", plots.len()));
                 plots.extend(body.map(|body| Plot { name, id_prefix, title, scope, caption, body }));
