@@ -6,14 +6,14 @@
 
 use super::lattice::Lattice;
 use crate::solver::OutOfMemory;
-use crate::solver::optimized::technique::{Effort, Outcome, Technique, Ticks};
+use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
 use crate::wang::{Side, TileId, TileSet};
 
 const TICKS_PER_CELL_LINKED: Ticks = 10;
 const TICKS_PER_REVISION: Ticks = 15;
 
 /// The search among the `distinct` tiles, unless the set is so large that a table of all pairs is too slow.
-pub fn search(tiles: &TileSet, distinct: &[TileId]) -> Option<Box<dyn Technique>> {
+pub fn search(tiles: &TileSet, distinct: &[TileId]) -> Option<Box<dyn Worker>> {
     match tiles.len().div_ceil(64) {
         ..=1 => Some(Box::new(Bricks::<1>::new(tiles, distinct))),
         2..=4 => Some(Box::new(Bricks::<4>::new(tiles, distinct))),
@@ -203,7 +203,7 @@ impl<const WORDS: usize> Bricks<WORDS> {
     }
 }
 
-impl<const WORDS: usize> Technique for Bricks<WORDS> {
+impl<const WORDS: usize> Worker for Bricks<WORDS> {
     fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
         if self.usable == Tiles::NONE {
             return Ok(Outcome::Refuted(None));

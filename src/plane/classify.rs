@@ -6,7 +6,7 @@ use super::strips::{Growth, Strips};
 use super::tori::Tori;
 use super::{Class, WrongEvidence, bricks};
 use crate::solver::Options;
-use crate::solver::optimized::technique::{Effort, Outcome, Technique, Ticks};
+use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
 use crate::wang::{TileId, TileSet};
 
 // The search that has done the least work has the next turn, and these count as done from the start.
@@ -39,23 +39,23 @@ pub fn classify(tiles: &TileSet, options: &Options) -> Result<Class, WrongEviden
 
 /// A search that is still running, and its work.
 struct Runner<'a> {
-    technique: &'a mut dyn Technique,
+    worker: &'a mut dyn Worker,
     seeks_period: bool,
     ticks: Ticks,
 }
 
 fn search(tiles: &TileSet, options: &Options) -> Class {
     let (shared, distinct, memory) = (Shared::new(tiles, options), distinct_tiles(tiles), options.memory());
-    let mut lattices: Box<dyn Technique + '_> =
+    let mut lattices: Box<dyn Worker + '_> =
         bricks::search(tiles, &distinct).unwrap_or_else(|| Box::new(Tori::new(&shared)));
     let [mut columns, mut rows] =
         [Growth::Southward, Growth::Eastward].map(|growth| Strips::new(tiles, &distinct, growth, &memory));
     let mut squares = Squares::new(&shared);
     let mut runners = vec![
-        Runner { technique: &mut *lattices, seeks_period: true, ticks: 0 },
-        Runner { technique: &mut columns, seeks_period: true, ticks: STRIPS_START_AT },
-        Runner { technique: &mut rows, seeks_period: true, ticks: STRIPS_START_AT },
-        Runner { technique: &mut squares, seeks_period: false, ticks: SQUARES_START_AT },
+        Runner { worker: &mut *lattices, seeks_period: true, ticks: 0 },
+        Runner { worker: &mut columns, seeks_period: true, ticks: STRIPS_START_AT },
+        Runner { worker: &mut rows, seeks_period: true, ticks: STRIPS_START_AT },
+        Runner { worker: &mut squares, seeks_period: false, ticks: SQUARES_START_AT },
     ];
     let mut effort = Effort::default();
     while let Some((place, runner)) = runners.iter_mut().enumerate().min_by_key(|(_, runner)| runner.ticks)
@@ -63,7 +63,7 @@ fn search(tiles: &TileSet, options: &Options) -> Class {
     {
         let (budget, before) =
             ((runner.ticks / TURN_DIVISOR).clamp(SHORTEST_TURN, LONGEST_TURN), effort.ticks);
-        let outcome = runner.technique.advance(budget, &mut effort);
+        let outcome = runner.worker.advance(budget, &mut effort);
         runner.ticks += effort.ticks - before;
         match outcome {
             Ok(Outcome::Paused { .. }) => {}

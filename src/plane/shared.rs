@@ -2,8 +2,8 @@
 
 use std::sync::OnceLock;
 
+use crate::solver::model::worker::{Effort, Outcome, Ticks};
 use crate::solver::optimized::Solver;
-use crate::solver::optimized::technique::{Effort, Outcome, Ticks};
 use crate::solver::{Options, OutOfMemory, Reason};
 use crate::wang::{Answer, Region, TileSet};
 

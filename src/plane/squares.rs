@@ -2,7 +2,7 @@
 
 use super::shared::Shared;
 use crate::solver::OutOfMemory;
-use crate::solver::optimized::technique::{Effort, Outcome, Technique, Ticks};
+use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
 use crate::wang::{Region, Tiling};
 
 /// A square is at most this much larger than the one before, as a fraction of its side.
@@ -38,7 +38,7 @@ impl<'a> Squares<'a> {
     }
 }
 
-impl Technique for Squares<'_> {
+impl Worker for Squares<'_> {
     /// Tries one square, whatever the budget, since a solve cannot be resumed.
     fn advance(&mut self, _: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
         let half_the_gap = self.smallest_refuted.map_or(u32::MAX, |refuted| (refuted - self.side()) / 2);

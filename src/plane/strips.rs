@@ -9,7 +9,7 @@
 //! the columns of its few tilings, and then a period of any length is cheap to reach.
 
 use crate::pieces::{Piece, Pieces};
-use crate::solver::optimized::technique::{Effort, Outcome, Technique, Ticks};
+use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
 use crate::solver::{Claim, Memory, OutOfMemory};
 use crate::wang::{MAX_POSITIONS, Side, TileId, TileSet, Tiling};
 
@@ -155,7 +155,7 @@ impl<'a> Strips<'a> {
     }
 }
 
-impl Technique for Strips<'_> {
+impl Worker for Strips<'_> {
     fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
         let limit = effort.ticks.saturating_add(budget);
         while effort.ticks <= limit {

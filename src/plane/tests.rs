@@ -5,7 +5,7 @@ use super::tori::Tori;
 use super::*;
 use crate::common::{brute_force_count, random_problem, seeds};
 use crate::plane::shared::Shared;
-use crate::solver::optimized::technique::{Effort, Outcome, Technique};
+use crate::solver::model::worker::{Effort, Outcome, Worker};
 use crate::solver::{Memory, Options, Proof};
 use crate::wang::{Problem, Region, TileId, TileSet, Tiling, Wrap, verify_plainly};
 
@@ -13,10 +13,10 @@ fn torus(width: u32, height: u32) -> Region {
     Region::builder(width, height).wrap(Wrap::BOTH).build().unwrap()
 }
 
-fn run(technique: &mut dyn Technique) -> Outcome {
+fn run(worker: &mut dyn Worker) -> Outcome {
     let mut effort = Effort::default();
     for _ in 0..60 {
-        match technique.advance(2_000, &mut effort).unwrap() {
+        match worker.advance(2_000, &mut effort).unwrap() {
             Outcome::Paused { .. } => {}
             outcome => return outcome,
         }

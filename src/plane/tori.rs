@@ -3,7 +3,7 @@
 use super::lattice::Lattice;
 use super::shared::Shared;
 use crate::solver::OutOfMemory;
-use crate::solver::optimized::technique::{Effort, Outcome, Technique, Ticks};
+use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
 
 /// What a torus gets at first. It doubles whenever that is too little.
 const FIRST_PATIENCE: Ticks = 10_000_000;
@@ -21,7 +21,7 @@ impl<'a> Tori<'a> {
     }
 }
 
-impl Technique for Tori<'_> {
+impl Worker for Tori<'_> {
     /// Tries one torus, whatever the budget, since a solve cannot be resumed.
     fn advance(&mut self, _: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
         let Ok(torus) = self.lattice.upright_torus() else { return Ok(Outcome::Exhausted) };

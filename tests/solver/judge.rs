@@ -25,7 +25,7 @@ pub fn eager() -> Settings {
     };
     (settings.search.first_restart, settings.search.restart_interval, settings.search.reduction_growth) =
         (4, 2, 1);
-    (settings.search.rapid_restart_interval, settings.search.spells) = (1, [8, 8]);
+    (settings.search.focused_restart_interval, settings.search.mode_lengths) = (1, [8, 8]);
     (settings.search.first_shrink, settings.search.longest_backjump) = (0, 0);
     settings
 }

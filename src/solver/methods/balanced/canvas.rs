@@ -1,0 +1,46 @@
+//! A tiling that is written a stretch of a line at a time.
+
+use crate::solver::OutOfMemory;
+use crate::solver::model::worker::Task;
+use crate::wang::tiling::{Cell, Layout, with_cells};
+use crate::wang::{Region, TileId, Tiling};
+
+/// The length of a line, and the number of lines.
+pub fn extent(region: &Region, layout: Layout) -> (usize, usize) {
+    let (width, height) = (region.width() as usize, region.height() as usize);
+    if layout == Layout::Rows { (width, height) } else { (height, width) }
+}
+
+#[derive(Debug)]
+pub struct Canvas {
+    tiling: Tiling,
+    written: usize,
+}
+
+impl Canvas {
+    pub fn new(Task { tiles, region, memory, .. }: Task, layout: Layout) -> Result<Self, OutOfMemory> {
+        Ok(Self {
+            tiling: Tiling::zeroed(region.width(), region.height(), layout, tiles.len(), memory)?,
+            written: 0,
+        })
+    }
+
+    /// Writes the next positions, in the order of the lines.
+    pub fn append(&mut self, tiles: &[TileId]) {
+        with_cells!(&mut self.tiling.cells, cells => {
+            for (cell, &tile) in cells[self.written..][..tiles.len()].iter_mut().zip(tiles) {
+                *cell = Cell::from_tile(tile);
+            }
+        });
+        self.written += tiles.len();
+    }
+
+    /// The tiling, with the region's holes cut out.
+    pub fn finish(mut self, region: &Region) -> Tiling {
+        assert_eq!(self.written as u64, region.positions());
+        for run in region.holes() {
+            (run.x..run.x + run.len).for_each(|x| self.tiling.set(x, run.y, None));
+        }
+        self.tiling
+    }
+}

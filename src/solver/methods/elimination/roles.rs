@@ -1,0 +1,50 @@
+//! What the tiles that a cell has left do with the colours that enter it.
+
+use crate::solver::cdcl::{Quad, Value};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Role {
+    pub kind: Kind,
+    /// Whether each axis has several colours, and hands on the one that enters.
+    pub carries: [bool; 2],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Settled,
+    /// It only carries, and one axis has no say in the other.
+    Crossing,
+    Gate,
+}
+
+impl Role {
+    /// An axis that it `may_carry` does not end at a seam. It sorts the tuples.
+    pub fn of(tuples: &mut Vec<Quad<Value>>, may_carry: [bool; 2]) -> Self {
+        let is_open = [0, 1].map(|axis: usize| {
+            tuples
+                .iter()
+                .any(|tuple| tuple[axis] != tuples[0][axis] || tuple[axis + 2] != tuples[0][axis + 2])
+        });
+        let carries = [0, 1].map(|axis: usize| {
+            is_open[axis] && may_carry[axis] && tuples.iter().all(|tuple| tuple[axis] == tuple[axis + 2])
+        });
+        let kind = if is_open == [false; 2] {
+            Kind::Settled
+        } else if is_open == carries && are_independent(tuples) {
+            Kind::Crossing
+        } else {
+            Kind::Gate
+        };
+        Self { kind, carries }
+    }
+}
+
+/// Whether every colour to the north goes with the same colours to the east.
+fn are_independent(tuples: &mut Vec<Quad<Value>>) -> bool {
+    tuples.sort_unstable();
+    tuples.dedup();
+    let mut by_north =
+        tuples.chunk_by(|one, other| one[0] == other[0]).map(|group| group.iter().map(|tuple| tuple[1]));
+    let first = by_north.next().expect("there is a tuple");
+    by_north.all(|other| other.eq(first.clone()))
+}

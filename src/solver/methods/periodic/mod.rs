@@ -1,0 +1,4 @@
+//! Tilings that repeat.
+
+pub mod folds;
+pub mod guillotine;

@@ -1,0 +1,4 @@
+//! Tilings made of ever larger tiles.
+
+pub mod fusion;
+pub mod growth;

@@ -1,0 +1,4 @@
+//! Refutations in a small part.
+
+pub mod contradiction;
+pub mod growing;

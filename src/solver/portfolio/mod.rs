@@ -1,0 +1,5 @@
+//! The methods under one schedule.
+
+pub mod registry;
+pub mod run;
+pub mod settings;
