@@ -26,7 +26,7 @@ impl Method {
     /// The worker, unless it has nothing to offer this problem. Each thread beyond the first adds a
     /// `member` to the long searches.
     #[inline]
-    pub fn worker<'a>(self, context: Context<'a>, member: usize) -> Option<Box<dyn Worker + 'a>> {
+    pub(crate) fn worker<'a>(self, context: Context<'a>, member: usize) -> Option<Box<dyn Worker + 'a>> {
         // The others are large, and a tiny problem is over before the stack would have grown to hold them.
         if self == Self::Direct { direct(context) } else { self.any_worker(context, member) }
     }
@@ -62,7 +62,7 @@ impl Method {
     }
 
     /// Whether its tilings follow a seed, and repeat nothing on purpose.
-    pub fn is_varied(self) -> bool {
+    pub(super) fn is_varied(self) -> bool {
         matches!(self, Self::Sweep | Self::Greedy | Self::Plots | Self::Growth | Self::Starts | Self::Search)
     }
 }
