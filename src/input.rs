@@ -99,6 +99,14 @@ impl Input {
         }
     }
 
+    /// Advice for the author, if the file is valid but probably does not say what was meant.
+    pub fn warning(&self) -> Option<&'static str> {
+        matches!(self, Self::Problem(problem) if problem.region.seems_to_lack_outline()).then_some(
+            "all four sides of the box have one colour, but sides that face holes are free, so pieces can \
+             stick into the holes; to give those sides that colour too, write the key `border`",
+        )
+    }
+
     /// The problem itself, or the formula's region with the 23 tiles, unless that is too large.
     pub fn into_problem(self) -> Result<Problem, RegionError> {
         match self {

@@ -61,8 +61,11 @@ impl Problem {
         };
         let size = [(intern!(py, "width"), width), (intern!(py, "height"), height)];
         let size = size.into_iter().map(|(key, value)| (key.as_any().clone(), value));
-        let region =
-            Region::from_keys(tiles.get().tiles(), values::object(size.chain(keys.into_iter().flatten())))?;
+        let region = wang::Problem::from_keys(
+            Some(tiles.get().tiles()),
+            values::object(size.chain(keys.into_iter().flatten())),
+        )?
+        .region;
         Ok(Self { comment: comment.unwrap_or_default(), ..Self::of(tiles, region) })
     }
 
@@ -80,7 +83,7 @@ impl Problem {
 
     /// Writes a problem file.
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
-        files::save(py, &path, |out| self.inner.write_commented_json(&self.comment, out))
+        files::save(py, &path, |out| self.inner.write_stated_json(&self.comment, out))
     }
 
     /// The number of columns.
@@ -194,7 +197,7 @@ impl Problem {
             Some(formula) => formula.to_string(),
             None => {
                 let mut json = Vec::new();
-                self.inner.write_commented_json(&self.comment, &mut json)?;
+                self.inner.write_stated_json(&self.comment, &mut json)?;
                 String::from_utf8(json).expect("JSON is text")
             }
         };

@@ -63,6 +63,12 @@ impl From<PyErr> for Error {
     }
 }
 
+impl From<wangbench::wang::ProblemFileError> for Error {
+    fn from(cause: wangbench::wang::ProblemFileError) -> Self {
+        Self::Raised(bad_input(cause))
+    }
+}
+
 impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
         match error {

@@ -189,6 +189,10 @@ impl<T> ClaimedVec<T> {
         self.items.dedup();
     }
 
+    pub(crate) fn dedup_by(&mut self, is_merged: impl FnMut(&mut T, &mut T) -> bool) {
+        self.items.dedup_by(is_merged);
+    }
+
     pub(crate) fn drain(&mut self, range: impl RangeBounds<usize>) -> vec::Drain<'_, T> {
         self.items.drain(range)
     }

@@ -7,13 +7,14 @@ use serde::Deserialize;
 
 use super::{FAMILIES, Request, split_parameters};
 use crate::wang::builtin::UnknownSet;
-use crate::wang::{Problem, Region, RegionError, TileSetError};
+use crate::wang::{Problem, Region, RegionError, RulesError, TileSetError};
 
 /// The longest side of a generated problem. Lists along a longer one would not fit a problem file.
 pub const MAX_SIDE: u32 = 10_000_000;
 
 /// Why a [`Recipe`] names no problem.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum FamilyError {
     /// The text is not three words.
     #[error("expected a family, a size and a seed, as in \"pack:T4 12x20 0\"")]
@@ -46,6 +47,9 @@ pub enum FamilyError {
     /// The tile set would be past a limit.
     #[error(transparent)]
     Tiles(#[from] TileSetError),
+    /// The pieces would need too many tiles.
+    #[error(transparent)]
+    Rules(#[from] RulesError),
     /// The region would be past a limit.
     #[error(transparent)]
     Region(#[from] RegionError),
@@ -104,7 +108,7 @@ impl Recipe {
     /// The bytes of the problem file, whose comment is the command that makes it.
     pub fn to_file(&self) -> Result<Vec<u8>, FamilyError> {
         let mut file = Vec::new();
-        self.problem()?.write_commented_json(&self.command(), &mut file).expect("memory can be written to");
+        self.problem()?.write_stated_json(&self.command(), &mut file).expect("memory can be written to");
         Ok(file)
     }
 

@@ -22,6 +22,12 @@ pub struct OutOfMemory {
     pub limit: u64,
 }
 
+impl From<OutOfMemory> for std::io::Error {
+    fn from(shortage: OutOfMemory) -> Self {
+        Self::new(std::io::ErrorKind::OutOfMemory, shortage)
+    }
+}
+
 /// A budget of bytes. Its clones share it.
 #[derive(Clone, Debug)]
 pub struct Memory(Arc<Account>);

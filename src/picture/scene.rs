@@ -171,7 +171,8 @@ impl Scene<'_> {
             notes.push("The boundary fixes each crossing: it lies where a column of L tiles from the south meets a diagonal of R tiles from the north.".into());
         }
         let pins = self.problem.region.pins().iter().filter(|pin| self.view.shows(pin.x, pin.y));
-        let pin = |pin: &Pin| format!("({}, {}) to {{{}}}", pin.x, pin.y, shortened(&listed(&pin.tiles), 30));
+        let pin =
+            |pin: &Pin| format!("({}, {}) to {{{}}}", pin.x, pin.y, shortened(&listed(pin.tiles.iter()), 30));
         if tile_size.is_some() && pins.clone().next().is_some() {
             notes.push(format!("Pinned: {}.", listed(pins.map(pin))));
         }

@@ -5,6 +5,8 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::Path;
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use serde::Deserialize;
+use serde_json::value::RawValue;
 
 use crate::input::InputError;
 use crate::wang::{ProblemFileError, TileSet};
@@ -54,11 +56,26 @@ impl SetLine {
     /// The tiles of the line, which is a problem file whose size may be missing.
     pub fn tile_set(&self) -> Result<TileSet, LineError> {
         let (number, line) = (self.number, self.bytes.trim_ascii_end());
-        TileSet::from_json(&String::from_utf8_lossy(line)).map_err(|cause| match line.trim_ascii_start() {
-            line if line.contains(&b'\r') => LineError::BareReturn(number),
-            [b'{', .., b'}'] => LineError::Set { number, cause },
-            _ => LineError::NotAnObject(number),
+        TileSet::from_batch_line(&String::from_utf8_lossy(line)).map_err(|cause| {
+            match line.trim_ascii_start() {
+                line if line.contains(&b'\r') => LineError::BareReturn(number),
+                [b'{', .., b'}'] => LineError::Set { number, cause },
+                _ => LineError::NotAnObject(number),
+            }
         })
+    }
+
+    /// The JSON text of the line's `id`, if it has one.
+    pub fn id(&self) -> Option<String> {
+        #[derive(Deserialize)]
+        struct Identified<'a> {
+            #[serde(borrow)]
+            id: &'a RawValue,
+        }
+        // Most batches have no ids, and their lines need not be parsed twice.
+        let line = String::from_utf8_lossy(&self.bytes);
+        let identified = line.contains("\"id\"").then(|| serde_json::from_str::<Identified<'_>>(&line));
+        Some(identified?.ok()?.id.get().to_owned())
     }
 }
 

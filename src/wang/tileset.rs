@@ -6,6 +6,8 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::Translation;
+
 /// A tile's position in its set.
 pub type TileId = u16;
 /// A colour's number in its set. A number past [`TileSet::color_count`] is a colour on no tile.
@@ -95,6 +97,7 @@ pub struct TileSet {
     /// Numbered colours are spelled out only when a name is asked for.
     names: Arc<OnceLock<Names>>,
     weights: Option<Arc<[f64]>>,
+    translation: Option<Arc<Translation>>,
 }
 
 /// The names of colours, both ways round.
@@ -138,7 +141,13 @@ impl TileSet {
             check_limits(tiles.len(), names.by_color.len())?;
         }
         let color_count = names.by_color.len();
-        Ok(Self { tiles: tiles.into(), color_count, names: Arc::new(names.into()), weights: None })
+        Ok(Self {
+            tiles: tiles.into(),
+            color_count,
+            names: Arc::new(names.into()),
+            weights: None,
+            translation: None,
+        })
     }
 
     /// A set whose colours keep their numbers, and have them as names. It makes no text, so it is
@@ -153,24 +162,41 @@ impl TileSet {
         let tiles = tiles.into();
         let color_count = tiles.as_flattened().iter().max().map_or(0, |&highest| usize::from(highest) + 1);
         check_limits(tiles.len(), color_count)?;
-        Ok(Self { tiles, color_count, names: Arc::default(), weights: None })
+        Ok(Self { tiles, color_count, names: Arc::default(), weights: None, translation: None })
     }
 
     /// The same tiles with a positive weight each. Weights steer a seeded solve, and change no answer.
+    /// The result is a [plain](Self::plain) set, since pieces and symbols have weights of their own.
     pub fn with_weights(self, weights: impl Into<Arc<[f64]>>) -> Result<Self, TileSetError> {
         let weights = weights.into();
         if weights.len() != self.len() {
             return Err(TileSetError::WeightCount { weights: weights.len(), tiles: self.len() });
         }
-        match weights.iter().position(|weight| !(weight.is_finite() && *weight > 0.0)) {
+        match first_bad_weight(&weights) {
             Some(tile) => Err(TileSetError::BadWeight(tile)),
-            None => Ok(Self { weights: Some(weights), ..self }),
+            None => Ok(Self { weights: Some(weights), ..self.plain() }),
         }
     }
 
     /// The weight of each tile, if the set has weights.
     pub fn weights(&self) -> Option<&[f64]> {
         self.weights.as_deref()
+    }
+
+    /// Which piece or symbol each tile stands for, if the set belongs to a problem that was
+    /// [stated](super::Problem::stated) by pieces or symbols. No solver looks at this.
+    pub fn translation(&self) -> Option<&Translation> {
+        self.translation.as_deref()
+    }
+
+    /// The same tiles, standing for nothing but themselves.
+    #[must_use]
+    pub fn plain(self) -> Self {
+        Self { translation: None, ..self }
+    }
+
+    pub(super) fn translated_by(self, translation: Translation) -> Self {
+        Self { translation: Some(Arc::new(translation)), ..self }
     }
 
     /// The tiles, indexed by [`TileId`].
@@ -222,7 +248,7 @@ impl TileSet {
     /// The same tiles with each side's colour moved to `moved(side)`, which must be its own inverse.
     pub(crate) fn reflected(&self, moved: fn(Side) -> Side) -> Self {
         let reflect = |tile: &Tile| Side::ALL.map(|side| tile[moved(side) as usize]);
-        Self { tiles: self.tiles.iter().map(reflect).collect(), ..self.clone() }
+        Self { tiles: self.tiles.iter().map(reflect).collect(), ..self.clone().plain() }
     }
 
     /// The tiles in `order` with their weights, and the colours numbered anew.
@@ -236,6 +262,11 @@ impl TileSet {
     }
 }
 
+/// The place of the first weight that is not a positive, finite number.
+pub(super) fn first_bad_weight(weights: &[f64]) -> Option<usize> {
+    weights.iter().position(|weight| !(weight.is_finite() && *weight > 0.0))
+}
+
 fn check_limits(tiles: usize, colors: usize) -> Result<(), TileSetError> {
     if tiles > MAX_TILES {
         return Err(TileSetError::TooManyTiles);
@@ -245,7 +276,7 @@ fn check_limits(tiles: usize, colors: usize) -> Result<(), TileSetError> {
 
 impl PartialEq for TileSet {
     fn eq(&self, other: &Self) -> bool {
-        (&self.tiles, &self.weights) == (&other.tiles, &other.weights)
+        (&self.tiles, &self.weights, &self.translation) == (&other.tiles, &other.weights, &other.translation)
             && self.names().by_color == other.names().by_color
     }
 }

@@ -159,7 +159,6 @@ fn bad_input_gets_one_message() {
     folder.assert_refuses("reduce or.cnf", "or.cnf: line 1, column 3");
     folder.assert_refuses("reduce missing.cm13", "missing.cm13: cannot read the file");
     folder.assert_refuses("reduce .", "cannot read the file");
-    folder.assert_refuses("reduce problem.json", "a formula is needed");
     folder.assert_refuses("verify problem.json problem.json", "problem.json: line 2, column 13: unknown key");
     folder.assert_refuses("verify tiling.json problem.json", "unknown field `rows`");
 }

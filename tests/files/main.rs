@@ -11,6 +11,7 @@ mod output_files;
 mod problem_families;
 mod problem_files;
 mod reduction;
+mod stated_problems;
 mod tile_lists;
 mod tiling_files;
 

@@ -97,7 +97,7 @@ fn plots_tile_a_large_region_or_find_the_part_that_has_no_tiling() {
                 };
                 builder = match corner {
                     Some(corner) => builder.pin(pin.x, pin.y, (0..81).filter(|tile| fits(corner, tile))),
-                    None => builder.pin(pin.x, pin.y, pin.tiles.clone()),
+                    None => builder.pin(pin.x, pin.y, pin.tiles.iter().copied()),
                 };
             }
             problem.region = builder.build().unwrap();

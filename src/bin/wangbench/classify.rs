@@ -5,12 +5,13 @@ use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::mpsc;
 use std::time::Duration;
 
 use wangbench::engine::available_threads;
 use wangbench::harness::{parse_threads, parse_timeout};
 use wangbench::output::OutputFile;
-use wangbench::plane::{Class, SetLines, classify, classify_batch};
+use wangbench::plane::{Class, SetLine, SetLines, classify, classify_batch};
 use wangbench::solver::Options;
 use wangbench::wang::{Deadline, SideOrder};
 
@@ -35,7 +36,7 @@ pub struct Arguments {
     /// For a finite set, write the proof that the next square has no tiling to this file
     #[arg(long, value_name = "PROOF", value_parser = output_path())]
     proof: Option<PathBuf>,
-    /// Classify the set on each line of this file, written as {"tiles": ...}
+    /// Classify the set on each line of this file, written as {"tiles": ...}; an "id" is passed through
     #[arg(long, value_name = "FILE", value_parser = input_path(), conflicts_with_all = ["tiles", "order", "output", "proof"])]
     batch: Option<PathBuf>,
     /// How many sets of the batch to work on at once [default: the CPUs that this process may use]
@@ -85,6 +86,9 @@ fn classify_lines(file: &Path, arguments: &Arguments) -> Outcome<()> {
     }
     let threads = arguments.threads.unwrap_or_else(available_threads);
     let options = Options { threads, ..Options::default() };
+    // The classes come back in the order of the lines, so the ids can wait for them in a queue.
+    let (read_ids, waiting_ids) = mpsc::channel();
+    let sets = sets.inspect(move |line| _ = read_ids.send(line.as_ref().ok().and_then(SetLine::id)));
     stream(|lines| {
         let classified: Result<(), Box<dyn Error + Send + Sync>> = classify_batch(
             sets,
@@ -95,7 +99,15 @@ fn classify_lines(file: &Path, arguments: &Arguments) -> Outcome<()> {
             },
             Some(arguments.timeout_seconds),
             &options,
-            |class| Ok(lines.print(|text| writeln!(text, "{class}"))?),
+            move |class| {
+                let id = waiting_ids.recv().expect("a line is read before it is classified");
+                Ok(lines.print(|text| match &id {
+                    Some(id) => {
+                        writeln!(text, r#"{{"id": {id}, {}"#, class.to_string().trim_start_matches('{'))
+                    }
+                    None => writeln!(text, "{class}"),
+                })?)
+            },
         );
         classified.map_err(|error| error as _)
     })

@@ -102,10 +102,14 @@ impl Destination {
 
 /// Reads a command's `FILE`: the file at `path`, or if there is none, the corpus case of that name.
 pub fn read_input(path: &Path) -> Result<Input, InputError> {
-    match corpus_case(path) {
-        Some((path, bytes)) => Input::from_bytes(path, bytes),
-        None => Input::read(path),
+    if let Some((path, bytes)) = corpus_case(path) {
+        return Input::from_bytes(path, bytes);
     }
+    let input = Input::read(path)?;
+    if let Some(warning) = input.warning() {
+        note(format_args!("warning: {}: {warning}", path.display()));
+    }
+    Ok(input)
 }
 
 /// The path and contents of the corpus case called `name`, unless a file has that name.

@@ -41,7 +41,7 @@ pub fn run(Arguments { family, size, variables, seed, destination }: Arguments) 
         (Err(_), _, Some(size)) => {
             let recipe = Recipe { family, size, seed };
             let problem = recipe.problem()?;
-            destination.write(&[], |out| problem.write_commented_json(&recipe.command(), out))
+            destination.write(&[], |out| problem.write_stated_json(&recipe.command(), out))
         }
         (Ok(family), None, _) => {
             Err(format!("{family} is a family of formulas: give --variables, not --size").into())

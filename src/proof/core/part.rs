@@ -29,7 +29,7 @@ impl Part {
         budget.claim(board.kinds.len())?;
         let cells: Vec<bool> = board.kinds.iter().map(|&kind| kind != HOLE).collect();
         let pins = region.pins().iter().filter_map(|pin| {
-            window.find(pin.x, pin.y).map(|cell| (cell, Constraint::Pin(pin.tiles.clone())))
+            window.find(pin.x, pin.y).map(|cell| (cell, Constraint::Pin(pin.tiles.to_vec())))
         });
         let colors = region.edges().iter().flat_map(|&run| {
             window.clip_run(run).map(move |cell| (cell, Constraint::Color(run.side, run.color)))

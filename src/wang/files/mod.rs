@@ -1,5 +1,6 @@
 //! The JSON files of problems and tilings.
 
+mod keys;
 mod order;
 mod problem_reader;
 mod problem_writer;
@@ -13,9 +14,8 @@ pub use order::{BadOrder, SideOrder};
 pub use problem_reader::ProblemFileError;
 pub use scanner::TilingFileError;
 pub use tile_list::{TileListCause, TileListError};
-use values::ColorName;
 
-use super::{Region, Side, TileId, TileSet};
+use super::{Side, TileId};
 
 /// A tiling's entries are converted this many at a time where all have one digit.
 const BLOCK: usize = 16;
@@ -29,12 +29,7 @@ fn have_one_digit(tiles: &[TileId; BLOCK]) -> bool {
 
 /// Text that quotes a file, cut short and without control characters.
 fn printable(text: &str) -> String {
-    text.chars().take(300).map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c }).collect()
-}
-
-/// The names of a set's colours, by number.
-fn color_names(tiles: &TileSet) -> impl Iterator<Item = ColorName<'_>> {
-    (0..).map_while(|color| tiles.color_name(color)).map(ColorName::new)
+    text.chars().take(400).map(|c| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c }).collect()
 }
 
 /// One side of a region's bounding box.
@@ -47,8 +42,7 @@ struct BoxSide {
 }
 
 impl BoxSide {
-    fn new(region: &Region, side: Side) -> Self {
-        let (width, height) = (region.width(), region.height());
+    fn new(width: u32, height: u32, side: Side) -> Self {
         let (len, line) = match side {
             Side::North => (width, 0),
             Side::East => (height, width - 1),

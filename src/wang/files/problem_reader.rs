@@ -1,14 +1,17 @@
 //! From the text of a problem file to a [`Problem`].
 
-use rustc_hash::FxHashMap;
-use serde::de::{Error, IgnoredAny};
-use serde::{Deserialize, Deserializer};
+use serde::Deserializer;
 
-use super::values::{Border, ColorName, Holes, JoinedSides, NamedTile, Natural, Tiles, Weight};
-use super::{BadOrder, SideOrder, printable};
+use super::keys::{Keys, NameId, SideColors, Wanted};
+use super::values::{NamedTile, Symbols, Tiles};
+use super::{BadOrder, BoxSide, SideOrder, printable};
+use crate::collections::ClaimedVec;
+use crate::limits::{Memory, OutOfMemory};
 use crate::wang::builtin::{self, UnknownSet};
+use crate::wang::region::Draft;
 use crate::wang::{
-    Color, EdgeRun, Problem, Region, RegionBuilder, RegionError, Side, TileId, TileSet, TileSetError, Wrap,
+    Color, EdgeRun, GivenError, Problem, Region, RegionError, Rules, RulesError, Shift, Side, TileSet,
+    TileSetError,
 };
 
 /// This many colours that are on no tile keep their names. Any more share one number.
@@ -16,6 +19,7 @@ const MOST_ABSENT_COLORS: usize = 256;
 
 /// Why a text is not a problem file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum ProblemFileError {
     /// The text does not start with `{`.
     #[error("expected a JSON object: the file must start with `{{`, and have tiles, width and height")]
@@ -23,6 +27,21 @@ pub enum ProblemFileError {
     /// Bad JSON, an unknown key or a value of the wrong kind, with its place.
     #[error("{0}")]
     Json(String),
+    /// Two keys exclude each other.
+    #[error("`{0}` cannot stand beside `{1}`: {2}")]
+    Conflict(&'static str, &'static str, &'static str),
+    /// The first key has no meaning without the second.
+    #[error("`{0}` needs the key `{1}`")]
+    NeedsKey(&'static str, &'static str),
+    /// `pieces`, `symbols` or `forbidden` cannot be translated.
+    #[error(transparent)]
+    Rules(#[from] RulesError),
+    /// `given` does not suit the symbols or the region.
+    #[error(transparent)]
+    Given(#[from] GivenError),
+    /// The problem does not fit the memory.
+    #[error("{0}")]
+    Memory(#[from] OutOfMemory),
     /// `tiles` is a name, but not that of a built-in set.
     #[error("tiles: {0}")]
     UnknownSet(#[from] UnknownSet),
@@ -63,45 +82,19 @@ pub enum ProblemFileError {
     Region(#[from] RegionError),
 }
 
-/// `Size` is optional where only the tiles are wanted, and `Set` where only the region is.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ProblemFile<'a, Size, Set = Tiles<'a>> {
-    tiles: Set,
-    order: Option<String>,
-    weights: Option<Vec<Weight>>,
-    width: Size,
-    height: Size,
-    wrap: Option<JoinedSides>,
-    north: Option<Border<'a>>,
-    east: Option<Border<'a>>,
-    south: Option<Border<'a>>,
-    west: Option<Border<'a>>,
-    holes: Option<Vec<Holes>>,
-    #[serde(borrow)]
-    edges: Option<Vec<Edge<'a>>>,
-    pins: Option<Vec<Pin>>,
-    #[serde(rename = "comment")]
-    _comment: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "an edge: an object with x, y, side and color")]
-struct Edge<'a> {
-    x: Natural,
-    y: Natural,
-    side: Side,
-    #[serde(borrow)]
-    color: ColorName<'a>,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, expecting = "a pin: an object with x, y and tiles")]
-struct Pin {
-    x: Natural,
-    y: Natural,
-    tiles: Vec<Natural>,
-}
+/// No key on the left may stand beside one on the right, for the reason given.
+const CONFLICTS: [(&[&str], &[&str], &str); 5] = [
+    (&["pieces", "symbols"], &["tiles"], "a problem has tiles, or pieces, or symbols"),
+    (&["symbols"], &["pieces"], "a problem has tiles, or pieces, or symbols"),
+    (&["width", "height", "holes"], &["board"], "the board gives the size and the holes"),
+    (&["order"], &["pieces", "symbols"], "it describes a list of tiles"),
+    (
+        &["border", "north", "east", "south", "west", "edges"],
+        &["pieces", "symbols"],
+        "those have no colours, and keep inside the region by themselves; `wangbench reduce` prints them as \
+         plain tiles, whose colours you can prescribe",
+    ),
+];
 
 impl Problem {
     /// Reads the text of a problem file. [`Input::read`](crate::input::Input::read) reads the file itself.
@@ -113,148 +106,205 @@ impl Problem {
     /// # Ok::<(), wangbench::wang::ProblemFileError>(())
     /// ```
     pub fn from_json(text: &str) -> Result<Self, ProblemFileError> {
-        let file = ProblemFile::<Natural>::parse(text)?;
-        let tiles = file.tile_set()?;
-        Ok(Self { region: file.region(&tiles)?, tiles })
+        Self::from_json_in(text, &Memory::default())
+    }
+
+    /// Like [`from_json`](Self::from_json), with what it builds claimed from `memory` until it is done.
+    pub fn from_json_in(text: &str, memory: &Memory) -> Result<Self, ProblemFileError> {
+        let mut keys = parse(text, Wanted::Problem, memory)?;
+        let tiles = keys.tile_set()?;
+        keys.into_problem(tiles)
+    }
+
+    /// Like [`from_json`](Self::from_json), for the same keys in any other format that serde reads. `tiles`, if
+    /// given, takes the place of the keys `tiles`, `order` and `weights`.
+    pub fn from_keys<'de, Source>(tiles: Option<&TileSet>, source: Source) -> Result<Self, Source::Error>
+    where
+        Source: Deserializer<'de, Error: From<ProblemFileError>>,
+    {
+        let mut keys = read(source, if tiles.is_some() { Wanted::Region } else { Wanted::Problem })?;
+        let tiles = match tiles {
+            Some(tiles) => keys.check_combination(&["tiles"]).map(|()| tiles.clone().plain())?,
+            None => keys.tile_set()?,
+        };
+        Ok(keys.into_problem(tiles)?)
     }
 }
 
 impl TileSet {
-    /// Reads the tiles and weights of a problem file, whose `width` and `height` may be missing.
+    /// Reads the tiles and weights of a problem file, whose size may be missing. Pieces and symbols give their
+    /// [plain](Self::plain) tiles.
     pub fn from_json(text: &str) -> Result<Self, ProblemFileError> {
-        ProblemFile::<Option<Natural>>::parse(text)?.tile_set()
+        parse(text, Wanted::TileSet, &Memory::default())?.tile_set().map(Self::plain)
+    }
+
+    /// Like [`from_json`](Self::from_json), for a line of a batch, which may have an `id`.
+    pub(crate) fn from_batch_line(line: &str) -> Result<Self, ProblemFileError> {
+        parse(line, Wanted::BatchLine, &Memory::default())?.tile_set().map(Self::plain)
     }
 
     /// Like [`from_json`](Self::from_json), for the same keys in any other format that serde reads.
-    pub fn from_keys<'de, Keys: Deserializer<'de>>(keys: Keys) -> Result<Self, Keys::Error> {
-        ProblemFile::<Option<Natural>>::deserialize(keys)?.tile_set().map_err(Error::custom)
+    pub fn from_keys<'de, Source>(source: Source) -> Result<Self, Source::Error>
+    where
+        Source: Deserializer<'de, Error: From<ProblemFileError>>,
+    {
+        Ok(read(source, Wanted::TileSet)?.tile_set()?.plain())
     }
 }
 
-impl Region {
-    /// Reads the keys of a problem file, in any format that serde reads, as a region for `tiles`. The keys
-    /// `tiles`, `order` and `weights` are not needed, and have no effect.
-    pub fn from_keys<'de, Keys: Deserializer<'de>>(tiles: &TileSet, keys: Keys) -> Result<Self, Keys::Error> {
-        ProblemFile::<Natural, Option<IgnoredAny>>::deserialize(keys)?.region(tiles).map_err(Error::custom)
+fn read<'de, Source>(source: Source, wanted: Wanted) -> Result<Keys<'de>, Source::Error>
+where
+    Source: Deserializer<'de, Error: From<ProblemFileError>>,
+{
+    let mut keys = Keys::new(wanted, &Memory::default());
+    match (keys.read(source), keys.shortage) {
+        (_, Some(shortage)) => Err(ProblemFileError::Memory(shortage).into()),
+        (read, None) => read.map(|()| keys),
     }
 }
 
-impl<Set> ProblemFile<'_, Natural, Set> {
-    fn region(self, tiles: &TileSet) -> Result<Region, ProblemFileError> {
-        let mut palette = Palette::new(tiles);
-        let bounds = Region::rectangle(self.width.0, self.height.0)?;
-
-        let mut region = bounds.clone().into_builder().wrap(self.wrap.map_or(Wrap::NONE, |joined| joined.0));
-        for (side, border) in Side::ALL.into_iter().zip([self.north, self.east, self.south, self.west]) {
-            region = match border {
-                None => region,
-                Some(Border::Uniform(name)) => region.border(side, palette.color(&name)),
-                Some(Border::Runs(runs)) => add_border_list(region, &bounds, side, &runs, &mut palette)?,
-            };
+fn parse<'a>(text: &'a str, wanted: Wanted, memory: &Memory) -> Result<Keys<'a>, ProblemFileError> {
+    if !text.trim_start().starts_with('{') {
+        return Err(ProblemFileError::NotAnObject);
+    }
+    let (mut keys, mut json) = (Keys::new(wanted, memory), serde_json::Deserializer::from_str(text));
+    match (keys.read(&mut json).and_then(|()| json.end()), keys.shortage) {
+        (_, Some(shortage)) => Err(shortage.into()),
+        (Ok(()), None) => Ok(keys),
+        (Err(error), None) => {
+            drop(keys);
+            Err(explain(text, &error, Keys::new(wanted, memory)))
         }
-        for Holes(run) in self.holes.into_iter().flatten() {
-            region = region.hole_run(run);
-        }
-        for edge in self.edges.into_iter().flatten() {
-            region = region.edge(edge.x.0, edge.y.0, edge.side, palette.color(&edge.color));
-        }
-        for (index, pin) in self.pins.into_iter().flatten().enumerate() {
-            if let Some(&Natural(tile)) = pin.tiles.iter().find(|tile| tile.0 as usize >= tiles.len()) {
-                return Err(ProblemFileError::UnknownTile { pin: index, tile, count: tiles.len() });
-            }
-            region = region.pin(pin.x.0, pin.y.0, pin.tiles.iter().map(|tile| tile.0 as TileId));
-        }
-        Ok(palette.name_absent_colors(region).build()?)
     }
 }
 
-impl<'a, Size: Deserialize<'a>> ProblemFile<'a, Size> {
-    fn parse(text: &'a str) -> Result<Self, ProblemFileError> {
-        // serde would also take a list of the values in order.
-        if !text.trim_start().starts_with('{') {
-            return Err(ProblemFileError::NotAnObject);
-        }
-        serde_json::from_str(text).map_err(|error| explain::<Self>(text, &error))
-    }
-
-    fn tile_set(&self) -> Result<TileSet, ProblemFileError> {
-        let order = self.order.as_deref().map_or(Ok(SideOrder::NESW), str::parse);
-        let order = order.map_err(|BadOrder| ProblemFileError::BadOrder)?;
-        let tiles = match &self.tiles {
-            Tiles::Builtin(name) if order == SideOrder::NESW => builtin::tile_set(name)?,
-            Tiles::Builtin(_) => return Err(ProblemFileError::OrderOfBuiltin),
-            Tiles::Listed(tiles) => {
-                TileSet::new(tiles.iter().map(|NamedTile(colors)| order.arrange(colors)))?
-            }
-        };
-        let Some(weights) = &self.weights else { return Ok(tiles) };
-        let weights: Vec<f64> = weights.iter().map(|weight| weight.0).collect();
-        tiles.with_weights(weights).map_err(ProblemFileError::Weights)
-    }
-}
-
-/// Adds the key at fault to `error`. Tracking keys is slow, so only a bad file is read that way.
-fn explain<'a, File: Deserialize<'a>>(text: &'a str, error: &serde_json::Error) -> ProblemFileError {
+/// Adds the key at fault to `error`. Tracking keys is slow, so only a bad file is read that way, into `fresh`.
+fn explain<'a>(text: &'a str, error: &serde_json::Error, mut fresh: Keys<'a>) -> ProblemFileError {
     let place = format!("line {}, column {}", error.line(), error.column());
     let message = error.to_string();
     let cause = printable(message.rsplit_once(" at line ").map_or(&message, |(cause, _)| cause));
-    let mut json = serde_json::Deserializer::from_str(text);
-    let tracked = error.is_data().then(|| serde_path_to_error::deserialize::<_, File>(&mut json));
-    ProblemFileError::Json(match tracked {
-        Some(Err(tracked)) if tracked.path().iter().len() > 0 => {
-            format!("{place}: {}: {cause}", printable(&tracked.path().to_string()))
-        }
-        Some(_) => format!("{place}: {cause}"),
-        None => format!("{place}: not valid JSON: {cause}"),
+    if !error.is_data() {
+        return ProblemFileError::Json(format!("{place}: not valid JSON: {cause}"));
+    }
+    let (mut json, mut track) = (serde_json::Deserializer::from_str(text), serde_path_to_error::Track::new());
+    _ = fresh.read(serde_path_to_error::Deserializer::new(&mut json, &mut track));
+    ProblemFileError::Json(match track.path() {
+        path if path.iter().len() > 0 => format!("{place}: {}: {cause}", printable(&path.to_string())),
+        _ => format!("{place}: {cause}"),
     })
 }
 
-fn add_border_list<'a>(
-    mut region: RegionBuilder,
-    bounds: &Region,
+impl Keys<'_> {
+    /// Refuses keys that do not go together. Those in `implied` count as present.
+    fn check_combination(&self, implied: &[&str]) -> Result<(), ProblemFileError> {
+        let first_present =
+            |keys: &[&'static str]| keys.iter().copied().find(|key| self.has(key) || implied.contains(key));
+        for (these, those, reason) in CONFLICTS {
+            if let Some((one, other)) = first_present(these).zip(first_present(those)) {
+                return Err(ProblemFileError::Conflict(one, other, reason));
+            }
+        }
+        match first_present(&["forbidden", "given"]) {
+            Some(key) if !self.has("symbols") => Err(ProblemFileError::NeedsKey(key, "symbols")),
+            _ => Ok(()),
+        }
+    }
+
+    /// The tiles, however they are stated.
+    fn tile_set(&mut self) -> Result<TileSet, ProblemFileError> {
+        self.check_combination(&[])?;
+        let (weights, memory) = (self.has("weights").then_some(&self.weights[..]), self.region.memory());
+        let rules = match (&self.tiles, &self.symbols) {
+            (Some(tiles), _) => return listed_tiles(tiles, self.order.as_deref(), weights),
+            (_, Some(Symbols(symbols))) => {
+                Rules::Symbols(Shift::new_in(symbols, self.forbidden.iter(), memory)?)
+            }
+            (None, None) => Rules::Pieces(std::mem::take(&mut self.pieces)),
+        };
+        Ok(rules.translate(weights, memory)?)
+    }
+
+    fn into_problem(mut self, tiles: TileSet) -> Result<Problem, ProblemFileError> {
+        if self.has("board") {
+            self.region.draw_board(self.board.iter())?;
+        }
+        let has_given = self.has("given");
+        let Self { mut region, names, border, sides, edges, given, record_pins, .. } = self;
+        Region::rectangle(region.width, region.height)?;
+        if let Some(&(pin, tile)) = record_pins.iter().find(|&&(_, tile)| tile as usize >= tiles.len()) {
+            return Err(ProblemFileError::UnknownTile { pin, tile, count: tiles.len() });
+        }
+
+        let memory = region.memory().clone();
+        let colors =
+            ClaimedVec::collect(names.iter().map(|name| color_named(name, &tiles, &mut region)), &memory)?;
+        let color = |name: NameId| colors[name as usize];
+        region.outline = match tiles.translation() {
+            Some(translation) => translation.rules().outline(),
+            None => [border.map(color); 4],
+        };
+        for (side, colors) in Side::ALL.into_iter().zip(sides) {
+            colors.map(|colors| add_side(&mut region, side, &colors, color)).transpose()?;
+        }
+        edges.iter().try_for_each(|edge| region.add_edge(edge.x, edge.y, edge.side, color(edge.color)))?;
+        drop(edges);
+
+        let problem = Problem { tiles, region: region.finish()? };
+        Ok(if has_given { problem.with_given_in(given.iter(), &memory)? } else { problem })
+    }
+}
+
+fn listed_tiles(
+    tiles: &Tiles<'_>,
+    order: Option<&str>,
+    weights: Option<&[f64]>,
+) -> Result<TileSet, ProblemFileError> {
+    let order =
+        order.map_or(Ok(SideOrder::NESW), str::parse).map_err(|BadOrder| ProblemFileError::BadOrder)?;
+    let tiles = match tiles {
+        Tiles::Builtin(name) if order == SideOrder::NESW => builtin::tile_set(name)?,
+        Tiles::Builtin(_) => return Err(ProblemFileError::OrderOfBuiltin),
+        Tiles::Listed(tiles) => TileSet::new(tiles.iter().map(|NamedTile(colors)| order.arrange(colors)))?,
+    };
+    match weights {
+        Some(weights) => tiles.with_weights(weights).map_err(ProblemFileError::Weights),
+        None => Ok(tiles),
+    }
+}
+
+/// The colour with this name. One that no tile has gets a number after theirs, and `region` keeps its name.
+fn color_named(name: &str, tiles: &TileSet, region: &mut Draft) -> Color {
+    tiles.color(name).unwrap_or_else(|| {
+        let unused = (tiles.color_count() + region.absent_colors.len()) as Color;
+        if region.absent_colors.len() < MOST_ABSENT_COLORS {
+            region.absent_colors.insert(unused, name.to_owned());
+        }
+        unused
+    })
+}
+
+fn add_side(
+    region: &mut Draft,
     side: Side,
-    runs: &[(Option<ColorName<'a>>, u32)],
-    palette: &mut Palette<'a>,
-) -> Result<RegionBuilder, ProblemFileError> {
-    let border = super::BoxSide::new(bounds, side);
+    colors: &SideColors,
+    color: impl Fn(NameId) -> Color,
+) -> Result<(), ProblemFileError> {
+    let border = BoxSide::new(region.width, region.height, side);
+    let runs = match colors {
+        &SideColors::Uniform(name) => &[(Some(name), border.len)],
+        SideColors::Runs(runs) => &runs[..],
+    };
     let found = runs.iter().map(|&(_, len)| u64::from(len)).sum();
     if found != u64::from(border.len) {
         return Err(ProblemFileError::BorderLength { side, found, expected: border.len });
     }
     let mut start = 0;
-    for &(ref name, len) in runs {
+    for &(name, len) in runs {
         if let Some(name) = name {
             let (x, y) = border.position(start);
-            region = region.edge_run(EdgeRun { x, y, len, side, color: palette.color(name) });
+            region.add_edge_run(EdgeRun { x, y, len, side, color: color(name) })?;
         }
         start += len;
     }
-    Ok(region)
-}
-
-/// The numbers of a set's colours, and after them those of prescribed colours that no tile has.
-struct Palette<'a> {
-    numbers: FxHashMap<ColorName<'a>, Color>,
-    absent: Vec<(Color, String)>,
-}
-
-impl<'a> Palette<'a> {
-    fn new(tiles: &'a TileSet) -> Self {
-        Self { numbers: super::color_names(tiles).zip(0..).collect(), absent: Vec::new() }
-    }
-
-    fn color(&mut self, name: &ColorName<'a>) -> Color {
-        self.numbers.get(name).copied().unwrap_or_else(|| {
-            let unused = self.numbers.len() as Color;
-            if self.absent.len() < MOST_ABSENT_COLORS {
-                self.numbers.insert(name.clone(), unused);
-                self.absent.push((unused, name.to_string()));
-            }
-            unused
-        })
-    }
-
-    fn name_absent_colors(self, region: RegionBuilder) -> RegionBuilder {
-        self.absent.into_iter().fold(region, |region, (color, name)| region.absent_color(color, name))
-    }
+    Ok(())
 }

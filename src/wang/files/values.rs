@@ -1,14 +1,15 @@
 //! The values in a problem file. Each says in a user's words what it expects, and none grows past
-//! its limit or keeps more than the runs of a list.
+//! a fixed limit.
 
 use std::borrow::Cow;
 use std::fmt;
 use std::marker::PhantomData;
 
-use serde::de::{Error, Expected, IgnoredAny, SeqAccess, Unexpected, Visitor};
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{Error, Expected, IgnoredAny, MapAccess, SeqAccess, Unexpected, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use crate::wang::{HoleRun, MAX_TILES, TileSetError, Wrap};
+use crate::wang::{HoleRun, MAX_TILES, Piece, Side, TileId, TileSetError, Wrap};
 
 /// A colour's name. Text that spells an integer is that integer, so equal colours compare equal.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
@@ -31,7 +32,7 @@ impl<'a> ColorName<'a> {
     }
 
     #[inline]
-    fn from_file<E: Error>(text: Cow<'a, str>) -> Result<Self, E> {
+    pub(super) fn from_file<E: Error>(text: Cow<'a, str>) -> Result<Self, E> {
         // Undecodable bytes all become this character, which would make different colours equal.
         if !text.is_ascii() && text.contains(char::REPLACEMENT_CHARACTER) {
             return Err(E::custom("the colour has bytes that are not UTF-8; save the file as UTF-8"));
@@ -49,32 +50,34 @@ impl fmt::Display for ColorName<'_> {
     }
 }
 
-/// The visitor methods that take a colour, and return it wrapped by `$wrap`.
+/// The visitor methods that take a colour. Each passes the visitor and the colour to `$take`.
 macro_rules! visit_color {
-    ($wrap:expr) => {
+    ($take:expr) => {
         fn visit_i64<E: Error>(self, number: i64) -> Result<Self::Value, E> {
-            Ok($wrap(ColorName::Number(number)))
+            $take(self, ColorName::Number(number))
         }
 
         fn visit_u64<E: Error>(self, number: u64) -> Result<Self::Value, E> {
-            Ok($wrap(
-                number.try_into().map_or_else(|_| ColorName::new(number.to_string()), ColorName::Number),
-            ))
+            let spelled = |_| ColorName::new(number.to_string());
+            $take(self, number.try_into().map_or_else(spelled, ColorName::Number))
         }
 
         fn visit_f64<E: Error>(self, number: f64) -> Result<Self::Value, E> {
-            whole(number, &self).map(ColorName::Number).map($wrap)
+            let number = $crate::wang::files::values::whole(number, &self)?;
+            $take(self, ColorName::Number(number))
         }
 
         fn visit_borrowed_str<E: Error>(self, text: &'de str) -> Result<Self::Value, E> {
-            ColorName::from_file(text.into()).map($wrap)
+            $take(self, ColorName::from_file(text.into())?)
         }
 
         fn visit_str<E: Error>(self, text: &str) -> Result<Self::Value, E> {
-            ColorName::from_file(text.to_owned().into()).map($wrap)
+            $take(self, ColorName::from_file(text.to_owned().into())?)
         }
     };
 }
+
+pub(super) use visit_color;
 
 /// Makes `$value` deserializable by the visitor methods in `$methods`.
 macro_rules! deserialize_by {
@@ -99,7 +102,7 @@ macro_rules! deserialize_by {
 
 deserialize_by! {
     ColorName<'a>, expecting "a colour: a string or an integer",
-    visit_color!(std::convert::identity);
+    visit_color!(|_, name| Ok(name));
 }
 
 /// A size, a coordinate or a tile number.
@@ -119,7 +122,7 @@ deserialize_by! {
 }
 
 /// The integer that a number such as `3.0` stands for, if it is small enough not to have been rounded.
-fn whole<T: TryFrom<i64>, E: Error>(number: f64, expected: &dyn Expected) -> Result<T, E> {
+pub(super) fn whole<T: TryFrom<i64>, E: Error>(number: f64, expected: &dyn Expected) -> Result<T, E> {
     let is_exact = number.fract() == 0.0 && number.abs() < (1_u64 << f64::MANTISSA_DIGITS) as f64;
     let integer = T::try_from(number as i64).ok().filter(|_| is_exact);
     integer.ok_or_else(|| E::invalid_value(Unexpected::Float(number), expected))
@@ -226,25 +229,101 @@ deserialize_by! {
     }
 }
 
-/// The value of `north`, `east`, `south` or `west`.
-pub(super) enum Border<'a> {
-    Uniform(ColorName<'a>),
-    /// Each entry of the list, and how often it repeats.
-    Runs(Vec<(Option<ColorName<'a>>, u32)>),
+/// An entry of `edges`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "an edge: an object with x, y, side and color")]
+pub(super) struct Edge<'a> {
+    pub x: Natural,
+    pub y: Natural,
+    pub side: Side,
+    #[serde(borrow)]
+    pub color: ColorName<'a>,
+}
+
+/// An entry of `pins`.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a pin: an object with x, y and tiles")]
+pub(super) struct Pin {
+    pub x: Natural,
+    pub y: Natural,
+    pub tiles: TileNumbers,
+}
+
+/// The tiles of a pin.
+pub(super) struct TileNumbers {
+    /// Those that some set could have.
+    pub numbers: Vec<TileId>,
+    pub highest: Option<u32>,
 }
 
 deserialize_by! {
-    Border<'a>, expecting "a colour, or a list of colours and nulls",
-    visit_color!(Border::Uniform);
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
-        let mut runs: Vec<(Option<ColorName<'a>>, u32)> = Vec::new();
-        while let Some(entry) = items.next_element()? {
-            match runs.last_mut() {
-                Some((last, len)) if *last == entry && *len < u32::MAX => *len += 1,
-                _ => runs.push((entry, 1)),
+    TileNumbers, expecting "a list of tile numbers",
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<TileNumbers, A::Error> {
+        let (mut numbers, mut highest) = (Vec::new(), None);
+        while let Some(Natural(number)) = items.next_element()? {
+            highest = highest.max(Some(number));
+            if (number as usize) < MAX_TILES {
+                numbers.push(number as TileId);
+            }
+            if numbers.len() == 2 * MAX_TILES {
+                numbers.sort_unstable();
+                numbers.dedup();
             }
         }
-        Ok(Border::Runs(runs))
+        Ok(TileNumbers { numbers, highest })
+    }
+}
+
+/// A string, which is borrowed from the file where that is possible.
+pub(super) struct Text<'a>(pub Cow<'a, str>);
+
+deserialize_by! {
+    Text<'a>, expecting "a string",
+    fn visit_borrowed_str<E: Error>(self, text: &'de str) -> Result<Self::Value, E> {
+        Ok(Text(text.into()))
+    }
+
+    fn visit_str<E: Error>(self, text: &str) -> Result<Self::Value, E> {
+        Ok(Text(text.to_owned().into()))
+    }
+}
+
+/// The value of `symbols`.
+pub(super) struct Symbols(pub String);
+
+deserialize_by! {
+    Symbols, expecting "a string with one character for each symbol",
+    fn visit_str<E: Error>(self, symbols: &str) -> Result<Symbols, E> {
+        // One more than the limit is enough to be refused.
+        Ok(Symbols(symbols.chars().take(MAX_TILES + 1).collect()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Symbols, A::Error> {
+        let symbols = std::iter::from_fn(|| items.next_element::<char>().transpose());
+        symbols.take(MAX_TILES + 1).collect::<Result<_, _>>().map(Symbols)
+    }
+}
+
+/// An entry of `pieces`.
+pub(super) struct ListedPiece(pub Piece);
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RestrictedPiece {
+    shape: String,
+    turns: Option<bool>,
+    flips: Option<bool>,
+}
+
+deserialize_by! {
+    ListedPiece, expecting "a piece: a name, a drawing, or an object with shape, turns and flips",
+    fn visit_str<E: Error>(self, shape: &str) -> Result<ListedPiece, E> {
+        shape.parse().map(ListedPiece).map_err(E::custom)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, keys: A) -> Result<ListedPiece, A::Error> {
+        let RestrictedPiece { shape, turns, flips } = Deserialize::deserialize(MapAccessDeserializer::new(keys))?;
+        let ListedPiece(piece) = self.visit_str(&shape)?;
+        Ok(ListedPiece(piece.with_turns(turns.unwrap_or(true)).with_flips(flips.unwrap_or(true))))
     }
 }

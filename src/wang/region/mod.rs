@@ -1,12 +1,20 @@
 //! The shape to be tiled and its constraints, stored as runs so that size costs nothing.
 
+mod board;
 mod builder;
+mod draft;
+mod outline;
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
+pub(super) use board::is_drawn_cell;
 pub use builder::RegionBuilder;
+pub(super) use draft::Draft;
 
 use super::{Color, Side, TileId, TileSet};
+use crate::collections::ClaimedVec;
+use crate::limits::{Memory, OutOfMemory};
 
 /// The most positions (width × height) that a region may have.
 pub const MAX_POSITIONS: u64 = 2_000_000_000;
@@ -39,6 +47,29 @@ pub struct EdgeRun {
 }
 
 impl EdgeRun {
+    /// The run along one whole side of a box.
+    pub(super) fn along_box(width: u32, height: u32, side: Side, color: Color) -> Self {
+        let x = if side == Side::East { width.saturating_sub(1) } else { 0 };
+        let y = if side == Side::South { height.saturating_sub(1) } else { 0 };
+        Self { x, y, len: if side.is_horizontal() { width } else { height }, side, color }
+    }
+
+    /// Adds the run to a list, or lengthens the last run there if this one continues it.
+    #[inline]
+    fn append_to(self, runs: &mut ClaimedVec<Self>) -> Result<(), OutOfMemory> {
+        let continues = |last: &Self| {
+            let (dx, dy) = if self.side.is_horizontal() { (last.len, 0) } else { (0, last.len) };
+            (last.side, last.color) == (self.side, self.color)
+                && (last.x.checked_add(dx), last.y.checked_add(dy)) == (Some(self.x), Some(self.y))
+        };
+        match runs.last_mut() {
+            Some(last) if continues(last) => last.len = last.len.saturating_add(self.len),
+            _ if self.len > 0 => runs.push(self)?,
+            _ => {}
+        }
+        Ok(())
+    }
+
     /// The positions of the run, holes included.
     pub fn positions(self) -> impl Iterator<Item = (u32, u32)> {
         let horizontal = self.side.is_horizontal();
@@ -54,7 +85,8 @@ pub struct Pin {
     /// The cell's row.
     pub y: u32,
     /// The allowed tiles, sorted and distinct. A number that is not in the set allows nothing.
-    pub tiles: Vec<TileId>,
+    /// Pins with the same tiles share one list.
+    pub tiles: Arc<[TileId]>,
 }
 
 /// Which opposite sides of a region's box are joined.
@@ -85,6 +117,7 @@ impl Wrap {
 
 /// Why a description is not a [`Region`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum RegionError {
     /// The width or height is 0.
     #[error("the width and height must be at least 1")]
@@ -102,9 +135,23 @@ pub enum RegionError {
         /// Its row.
         y: u32,
     },
+    /// A drawn board has a character that is neither a cell nor a hole.
+    #[error("the board has {mark:?} at ({x}, {y}): write `#` for a cell, and `.` or a space for a hole")]
+    BadMark {
+        /// The character.
+        mark: char,
+        /// Its column.
+        x: u32,
+        /// Its row.
+        y: u32,
+    },
+    /// The holes, edges and pins do not fit the memory.
+    #[error("{0}")]
+    Memory(#[from] OutOfMemory),
 }
 
-/// A box of cells with (0, 0) at its top left, less its holes, with coloured edges and pins.
+/// A box of cells with (0, 0) at its top left, less its holes, with coloured edges and pins. Clones share
+/// their memory.
 ///
 /// ```
 /// use wangbench::wang::{Region, Side};
@@ -117,8 +164,17 @@ pub struct Region {
     width: u32,
     height: u32,
     wrap: Wrap,
+    /// The colour of the sides that face a hole or the outside in each direction, unless they have another.
+    outline: [Option<Color>; 4],
+    lists: Arc<Lists>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+struct Lists {
     holes: Vec<HoleRun>,
     edges: Vec<EdgeRun>,
+    /// This many of the edges were stated one by one. The rest spell out the outline.
+    stated_edges: usize,
     pins: Vec<Pin>,
     /// The names of prescribed colours that no tile has.
     absent_colors: BTreeMap<Color, String>,
@@ -132,21 +188,18 @@ impl Region {
 
     /// Starts from a rectangle with free sides.
     pub fn builder(width: u32, height: u32) -> RegionBuilder {
-        Self {
-            width,
-            height,
-            wrap: Wrap::NONE,
-            holes: Vec::new(),
-            edges: Vec::new(),
-            pins: Vec::new(),
-            absent_colors: BTreeMap::new(),
-        }
-        .into_builder()
+        Self::builder_in(width, height, &Memory::default())
     }
 
-    /// Starts from this region, to add holes or constraints.
+    /// Like [`builder`](Self::builder), with lists that are claimed from `memory` until the region is built.
+    pub fn builder_in(width: u32, height: u32, memory: &Memory) -> RegionBuilder {
+        RegionBuilder::new(Ok(Draft::new(width, height, memory)))
+    }
+
+    /// Starts from this region, to add holes or constraints. If it has an [outline](RegionBuilder::outline),
+    /// the sides of new holes get that colour too.
     pub fn into_builder(self) -> RegionBuilder {
-        RegionBuilder::new(self)
+        RegionBuilder::new(Draft::of(&self, &Memory::default()))
     }
 
     /// The number of columns.
@@ -173,33 +226,64 @@ impl Region {
 
     /// The number of cells: positions that are not holes.
     pub fn active_cells(&self) -> u64 {
-        self.positions() - self.holes.iter().map(|run| u64::from(run.len)).sum::<u64>()
+        self.positions() - self.holes().iter().map(|run| u64::from(run.len)).sum::<u64>()
     }
 
     /// The holes in row-major order, as runs that neither overlap nor touch.
     pub fn holes(&self) -> &[HoleRun] {
-        &self.holes
+        &self.lists.holes
     }
 
-    /// The prescribed colours, in the order given. Runs may overlap, and then all apply.
+    /// The prescribed colours, in the order given, and after them those of the [outline](Self::outline).
+    /// Runs may overlap, and then all apply.
     pub fn edges(&self) -> &[EdgeRun] {
-        &self.edges
+        &self.lists.edges
+    }
+
+    /// The colour that was given to the whole [outline](RegionBuilder::outline), if one was. An engine need
+    /// not ask, since [`edges`](Self::edges) spells it out.
+    pub fn outline(&self) -> Option<Color> {
+        self.outline[0].filter(|&color| self.outline == [Some(color); 4])
+    }
+
+    /// The colour of the outline where it faces in each direction.
+    pub(super) fn outline_by_side(&self) -> [Option<Color>; 4] {
+        self.outline
+    }
+
+    /// The prescribed colours without those that come from the outline.
+    pub(super) fn stated_edges(&self) -> &[EdgeRun] {
+        &self.edges()[..self.lists.stated_edges]
+    }
+
+    /// Whether all four sides of the box have one colour, while some side that faces a hole is free. Whoever
+    /// wrote such a region probably meant that colour for the whole [outline](RegionBuilder::outline).
+    pub fn seems_to_lack_outline(&self) -> bool {
+        let Self { width, height, wrap, .. } = *self;
+        let Some(color) = self.edges().first().map(|run| run.color) else { return false };
+        let is_framed = |side| self.edges().contains(&EdgeRun::along_box(width, height, side, color));
+        if self.holes().is_empty() || self.outline != [None; 4] || !Side::ALL.into_iter().all(is_framed) {
+            return false;
+        }
+        let shape = outline::Shape { width, height, wrap, holes: self.holes() };
+        let free = shape.outline_apart_from(self.edges(), [Some(color); 4], &Memory::default());
+        free.is_ok_and(|runs| !runs.is_empty())
     }
 
     /// The name of a colour: the one that `tiles` gives it, or, if no tile has it, the one that it
     /// was prescribed by.
     pub fn color_name<'a>(&'a self, tiles: &'a TileSet, color: Color) -> Option<&'a str> {
-        tiles.color_name(color).or_else(|| self.absent_colors.get(&color).map(String::as_str))
+        tiles.color_name(color).or_else(|| self.lists.absent_colors.get(&color).map(String::as_str))
     }
 
     /// The named colours that are on no tile.
     pub(super) fn absent_colors(&self) -> impl Iterator<Item = (Color, &str)> {
-        self.absent_colors.iter().map(|(&color, name)| (color, name.as_str()))
+        self.lists.absent_colors.iter().map(|(&color, name)| (color, name.as_str()))
     }
 
     /// The pinned cells in the order given, each once, with the tiles that all its pins allow.
     pub fn pins(&self) -> &[Pin] {
-        &self.pins
+        &self.lists.pins
     }
 
     /// Whether it has a prescribed colour or a pin.
@@ -215,9 +299,7 @@ impl Region {
     /// Whether `(x, y)` is a cell of the region.
     #[inline]
     pub fn contains(&self, x: u32, y: u32) -> bool {
-        let after = self.holes.partition_point(|run| (run.y, run.x) <= (y, x));
-        let in_hole = self.holes[..after].last().is_some_and(|run| run.y == y && x - run.x < run.len);
-        x < self.width && y < self.height && !in_hole
+        x < self.width && y < self.height && !is_hole(self.holes(), x, y)
     }
 
     /// The cell across `side` from `(x, y)`, if there is one. On a wrapped axis of length 1 that is
@@ -230,15 +312,7 @@ impl Region {
     /// Like [`neighbor`](Self::neighbor), but the position may be a hole.
     #[inline]
     pub fn position_across(&self, x: u32, y: u32, side: Side) -> Option<(u32, u32)> {
-        let before = |at: u32, len: u32, wraps: bool| at.checked_sub(1).or(wraps.then_some(len - 1));
-        let after =
-            |at: u32, len: u32, wraps: bool| if at < len - 1 { Some(at + 1) } else { wraps.then_some(0) };
-        Some(match side {
-            Side::North => (x, before(y, self.height, self.wrap.y)?),
-            Side::East => (after(x, self.width, self.wrap.x)?, y),
-            Side::South => (x, after(y, self.height, self.wrap.y)?),
-            Side::West => (before(x, self.width, self.wrap.x)?, y),
-        })
+        position_across((self.width, self.height), self.wrap, (x, y), side)
     }
 
     /// Every cell as `(x, y)`, in row-major order.
@@ -249,9 +323,33 @@ impl Region {
 
     /// Every prescribed colour as `(x, y, side, color)`, one cell at a time.
     pub fn colored_sides(&self) -> impl Iterator<Item = (u32, u32, Side, Color)> {
-        self.edges.iter().flat_map(move |&run| {
+        self.edges().iter().flat_map(move |&run| {
             let cells = run.positions().filter(|&(x, y)| self.contains(x, y));
             cells.map(move |(x, y)| (x, y, run.side, run.color))
         })
     }
+}
+
+/// Whether `(x, y)` lies in one of `holes`, which are sorted.
+#[inline]
+fn is_hole(holes: &[HoleRun], x: u32, y: u32) -> bool {
+    let after = holes.partition_point(|run| (run.y, run.x) <= (y, x));
+    holes[..after].last().is_some_and(|run| run.y == y && x - run.x < run.len)
+}
+
+#[inline]
+fn position_across(
+    (width, height): (u32, u32),
+    wrap: Wrap,
+    (x, y): (u32, u32),
+    side: Side,
+) -> Option<(u32, u32)> {
+    let before = |at: u32, len: u32, wraps: bool| at.checked_sub(1).or(wraps.then_some(len - 1));
+    let after = |at: u32, len: u32, wraps: bool| if at < len - 1 { Some(at + 1) } else { wraps.then_some(0) };
+    Some(match side {
+        Side::North => (x, before(y, height, wrap.y)?),
+        Side::East => (after(x, width, wrap.x)?, y),
+        Side::South => (x, after(y, height, wrap.y)?),
+        Side::West => (before(x, width, wrap.x)?, y),
+    })
 }
