@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from os import PathLike
 from typing import (
     Any,
@@ -17,13 +17,13 @@ from typing import (
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-__all__ = ["Picture", "Problem", "Result", "TileSet", "Tilings", "__version__"]
+__all__ = ["Picture", "Problem", "Result", "TileSet", "Tilings", "__version__", "generate"]
 __version__: str
 
 _Path: TypeAlias = str | PathLike[str]
-_Color: TypeAlias = str | SupportsIndex
+_Color: TypeAlias = Hashable
 _Tiles: TypeAlias = TileSet | _Path | Iterable[Iterable[_Color]]
-_Tile: TypeAlias = tuple[int | str, int | str, int | str, int | str]
+_Tile: TypeAlias = tuple[Any, Any, Any, Any]
 _Tiling: TypeAlias = NDArray[np.int16]
 _Border: TypeAlias = _Color | Iterable[_Color | None]
 _Records: TypeAlias = Iterable[Mapping[str, object]]
@@ -49,11 +49,24 @@ class _Style(TypedDict, total=False):
     labels: bool
     tile_numbers: bool
     tile_size: SupportsIndex | None
-    inks: dict[Any, str]
+    show: Literal["tiles", "pieces"] | None
+    inks: Mapping[Any, str]
+
+class _Piece(TypedDict):
+    shape: str
+    turns: NotRequired[bool]
+    flips: NotRequired[bool]
+
+def generate(
+    family: str,
+    size: SupportsIndex | tuple[SupportsIndex, SupportsIndex] | str | None = None,
+    *,
+    variables: SupportsIndex | None = None,
+    seed: SupportsIndex = 0,
+) -> Problem: ...
 
 @final
 class TileSet:
-    __hash__: ClassVar[None]  # type: ignore[assignment]
     def __new__(
         cls, tiles: _Tiles, order: str | None = None, weights: Iterable[SupportsFloat] | None = None
     ) -> Self: ...
@@ -71,6 +84,7 @@ class TileSet:
     def save(self, path: _Path) -> None: ...
     def picture(self, **style: Unpack[_Style]) -> Picture: ...
     def _repr_svg_(self) -> str: ...
+    def __hash__(self) -> int: ...
     def __len__(self) -> int: ...
     def __getitem__(self, index: SupportsIndex, /) -> _Tile: ...
     def __iter__(self) -> Iterator[_Tile]: ...
@@ -81,13 +95,19 @@ class Problem:
     __hash__: ClassVar[None]  # type: ignore[assignment]
     def __new__(
         cls,
-        tiles: _Tiles,
-        width: SupportsIndex,
-        height: SupportsIndex,
+        tiles: _Tiles | None = None,
+        width: SupportsIndex | None = None,
+        height: SupportsIndex | None = None,
         *,
         order: str | None = None,
         weights: Iterable[SupportsFloat] | None = None,
+        pieces: Iterable[str | _Piece] | None = None,
+        symbols: Iterable[str] | None = None,
+        forbidden: Iterable[str] | None = None,
+        given: Iterable[str] | None = None,
+        board: Iterable[str] | None = None,
         wrap: Literal["x", "y", "xy"] | None = None,
+        border: _Color | None = None,
         north: _Border | None = None,
         east: _Border | None = None,
         south: _Border | None = None,
@@ -108,6 +128,18 @@ class Problem:
     def width(self) -> int: ...
     @property
     def height(self) -> int: ...
+    @property
+    def wrap(self) -> Literal["x", "y", "xy"] | None: ...
+    @property
+    def holes(self) -> list[tuple[int, int]]: ...
+    @property
+    def pins(self) -> dict[tuple[int, int], list[int]]: ...
+    @property
+    def edges(self) -> dict[tuple[int, int, str], Any]: ...
+    def reduce(self) -> Problem: ...
+    def pieces_of(self, tiling: ArrayLike) -> NDArray[np.int32]: ...
+    def symbols_of(self, tiling: ArrayLike) -> NDArray[np.str_]: ...
+    def text_of(self, tiling: ArrayLike) -> str: ...
     def solve(
         self,
         timeout: SupportsFloat | None = None,
@@ -140,6 +172,12 @@ class Result:
     def reason(self) -> str | None: ...
     @property
     def tiling(self) -> _Tiling | None: ...
+    @property
+    def pieces(self) -> NDArray[np.int32] | None: ...
+    @property
+    def symbols(self) -> NDArray[np.str_] | None: ...
+    @property
+    def text(self) -> str | None: ...
     @property
     def assignment(self) -> list[bool] | None: ...
     @property

@@ -8,7 +8,9 @@ use std::path::{Path, PathBuf};
 use encoding_rs::UTF_8;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
-use crate::formula::{self, Formula, ParseError};
+use crate::collections::ClaimedVec;
+use crate::formula::{self, Formula, ParseError, SyntaxError};
+use crate::limits::{Memory, OutOfMemory};
 use crate::reduction::Reduction;
 use crate::wang::builtin::{self, UnknownSet};
 use crate::wang::{
@@ -34,11 +36,13 @@ pub struct InputError {
     /// The file.
     pub path: PathBuf,
     /// What is wrong with it.
+    #[source]
     pub cause: InputCause,
 }
 
 /// What is wrong with an input file.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum InputCause {
     /// It cannot be opened or read.
     #[error("cannot read the file: {0}")]
@@ -49,6 +53,21 @@ pub enum InputCause {
     /// It is a problem, where only a formula will do.
     #[error("this is a problem file, but a formula is needed")]
     NotAFormula,
+    /// It is a list of tiles, where a problem or a formula is needed.
+    #[error(
+        "this looks like a list of tiles, which has no region: `wangbench tiles FILE --order NESW --width W \
+         --height H` makes a problem of it (a formula would start with `p cm13`)"
+    )]
+    OnlyTiles,
+    /// It is a drawn board, where a problem or a formula is needed.
+    #[error(
+        "this looks like a drawn board: put its rows under the key `board` of a problem file, as in \
+         {{\"pieces\": [\"L3\"], \"board\": [\"##.\", \"###\"]}}"
+    )]
+    OnlyBoard,
+    /// It does not fit the memory.
+    #[error("{0}")]
+    Memory(#[from] OutOfMemory),
     /// A tile set is named that is neither a file nor built in.
     #[error("there is no such file, and {0}")]
     NoSuchSet(#[from] UnknownSet),
@@ -90,13 +109,14 @@ impl Input {
     /// Reads the contents of the file at `path`. They are a problem if the name ends in `.json` or
     /// the text starts with `{`, and otherwise a formula.
     pub fn from_bytes(path: &Path, bytes: &[u8]) -> Result<Self, InputError> {
-        let text = decode(bytes);
+        let text = decode(bytes).map_err(|cause| InputError::new(path, cause))?;
         let is_named_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
-        if is_named_json || text.trim_start().starts_with('{') {
-            Problem::from_json(&text).map(Self::Problem).map_err(|cause| InputError::new(path, cause))
+        let read = if is_named_json || text.trim_start().starts_with('{') {
+            Problem::from_json(&text).map(Self::Problem).map_err(InputCause::from)
         } else {
-            formula::parse(&text).map(Self::Formula).map_err(|cause| InputError::new(path, cause))
-        }
+            formula::parse(&text).map(Self::Formula).map_err(InputCause::from)
+        };
+        read.map_err(|cause| InputError::new(path, other_kind_of_file(&text, &cause).unwrap_or(cause)))
     }
 
     /// Advice for the author, if the file is valid but probably does not say what was meant.
@@ -114,6 +134,25 @@ impl Input {
             Self::Problem(problem) => Ok(problem),
         }
     }
+}
+
+/// What a text is instead, if `cause` says that it does not even start as a formula or a problem.
+fn other_kind_of_file(text: &str, cause: &InputCause) -> Option<InputCause> {
+    let (InputCause::Problem(ProblemFileError::NotAnObject)
+    | InputCause::Formula(ParseError::Syntax { cause: SyntaxError::NoHeader(_), .. })) = cause
+    else {
+        return None;
+    };
+    if text.contains('#') && text.chars().all(|mark| mark.is_whitespace() || "#./".contains(mark)) {
+        return Some(InputCause::OnlyBoard);
+    }
+    let has_header_word = text
+        .split_whitespace()
+        .take(4)
+        .any(|word| ["p", "cm13"].iter().any(|it| word.eq_ignore_ascii_case(it)));
+    let is_list =
+        [Some(SideOrder::NESW), None].into_iter().any(|order| TileSet::from_list(text, order).is_ok());
+    (is_list && !has_header_word).then_some(InputCause::OnlyTiles)
 }
 
 /// Reads a problem file, or a formula as its region.
@@ -138,7 +177,7 @@ pub fn tile_set_from_bytes(
     bytes: &[u8],
     order: Option<SideOrder>,
 ) -> Result<TileSet, InputError> {
-    let text = decode(bytes);
+    let text = decode(bytes).map_err(|cause| InputError::new(path, cause))?;
     // A list may be in braces too, but then it has no key.
     let is_problem = text.trim_start().strip_prefix('{').is_some_and(|object| {
         object.split(['{', '[', '(', '}']).next().is_some_and(|start| start.contains(':'))
@@ -168,10 +207,15 @@ pub fn tile_set_from_bytes(
 }
 
 /// UTF-8 or, after a byte-order mark, UTF-16.
-fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    // ASCII is text already. `decode` would first query the CPU, which under a hypervisor takes
+fn decode(bytes: &[u8]) -> Result<Cow<'_, str>, OutOfMemory> {
+    // Most files are text already. `decode` would first query the CPU, which under a hypervisor takes
     // longer than reading and reducing a small formula.
-    if bytes.is_ascii() { String::from_utf8_lossy(bytes) } else { UTF_8.decode(bytes).0 }
+    if let Ok(text) = str::from_utf8(bytes) {
+        return Ok(text.strip_prefix('\u{feff}').unwrap_or(text).into());
+    }
+    // At worst, each byte becomes a replacement character of three.
+    Memory::default().check(3 * bytes.len() as u64)?;
+    Ok(UTF_8.decode(bytes).0)
 }
 
 /// Reads a tiling file, in UTF-8 or, after a byte-order mark, UTF-16.
@@ -190,9 +234,9 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, InputError> {
             return Err(InputCause::TooLarge);
         }
         // A pipe states no size, so the reading is limited too.
-        let mut bytes = Vec::with_capacity(stated as usize + 1);
-        file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > MAX_FILE_BYTES { Err(InputCause::TooLarge) } else { Ok(bytes) }
+        let mut bytes = ClaimedVec::with_capacity(stated as usize, &Memory::default())?;
+        io::copy(&mut file.take(MAX_FILE_BYTES + 1), &mut bytes)?;
+        if bytes.len() as u64 > MAX_FILE_BYTES { Err(InputCause::TooLarge) } else { Ok(bytes.into_vec()) }
     };
     read().map_err(|cause| InputError::new(path, cause))
 }

@@ -4,8 +4,11 @@
 
 mod arguments;
 mod arrays;
+mod colors;
+mod conditions;
 mod errors;
 mod files;
+mod generate;
 mod picture;
 mod problem;
 mod proofs;
@@ -22,7 +25,10 @@ mod work;
 #[pyo3::pymodule(name = "wangbench")]
 mod module {
     #[pymodule_export]
-    use crate::{picture::Picture, problem::Problem, result::Result, tile_set::TileSet, tilings::Tilings};
+    use crate::{
+        generate::generate, picture::Picture, problem::Problem, result::Result, tile_set::TileSet,
+        tilings::Tilings,
+    };
 
     #[pymodule_export]
     #[expect(non_upper_case_globals, reason = "the name is Python's")]

@@ -3,17 +3,18 @@
 use std::path::PathBuf;
 
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyBytes, PyDict, PyString};
 use serde::Deserialize;
 use wangbench::picture::{self, Format, PictureError, Style, Window};
 
-use crate::errors::bad_input;
+use crate::errors::{bad_input, refused};
 use crate::{files, values};
 
 /// A drawing, from the method `picture` of a TileSet, a Problem or a Result. A notebook shows it.
 ///
 /// These keywords set its style. `title`, `rulers`, `legend` and `labels` can be False, and `tile_numbers` True.
-/// `tile_size` is in pixels. `inks` is a dict from a colour to "#rrggbb", "#rgb" or a basic name such as "red".
+/// `tile_size` is in pixels. `inks` is a dict from a colour, piece or symbol to "#rrggbb", "#rgb" or a basic name such as "red".
+/// `show` is "tiles" or "pieces", to draw the cells otherwise than the problem states them.
 #[pyclass(module = "wangbench", frozen)]
 pub struct Picture(picture::Picture);
 
@@ -22,35 +23,35 @@ impl Picture {
         py: Python<'_>,
         draw: impl FnOnce() -> Result<picture::Picture, PictureError> + Send,
     ) -> PyResult<Self> {
-        py.detach(draw).map(Self).map_err(bad_input)
+        py.detach(draw).map(Self).map_err(refused)
     }
 }
 
 #[pymethods]
 impl Picture {
     /// The text of an SVG file.
-    fn svg(&self, py: Python<'_>) -> String {
-        py.detach(|| self.0.svg())
+    fn svg<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
+        files::in_memory(py, |out| self.0.write(Format::Svg, out))?.to_text(py)
     }
 
     /// The bytes of a PNG file.
-    fn png(&self, py: Python<'_>) -> Vec<u8> {
-        py.detach(|| self.0.png())
+    fn png<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        files::to_bytes(py, &files::in_memory(py, |out| self.0.write(Format::Png, out))?.bytes)
     }
 
     /// Writes a file whose name ends in .svg or .png.
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
         let format = Format::of(&path).map_err(bad_input)?;
-        files::save(py, &path, |out| out.write_all(&self.0.encode(format)))
+        files::save(py, &path, |out| self.0.write(format, out))
     }
 
-    pub fn _repr_svg_(&self, py: Python<'_>) -> String {
-        py.detach(|| self.0.inline_svg())
+    pub fn _repr_svg_<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
+        files::in_memory(py, |out| self.0.write_inline_svg(out))?.to_text(py)
     }
 }
 
 pub fn style(keywords: Option<&Bound<'_, PyDict>>) -> PyResult<Style> {
-    Ok(Style::deserialize(values::object(keywords.into_iter().flatten()))?)
+    Ok(Style::deserialize(values::object(keywords.into_iter().flatten(), None))?)
 }
 
 pub fn window(numbers: &Bound<'_, PyAny>) -> PyResult<Window> {

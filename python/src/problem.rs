@@ -1,10 +1,12 @@
 //! The class `Problem`.
 
+use std::ffi::CString;
 use std::path::{Path, PathBuf};
 
-use pyo3::intern;
+use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyInt, PyMapping, PyString};
+use pyo3::types::{PyDict, PyInt, PyList, PyMapping, PyString};
+use pyo3::{IntoPyObjectExt, intern};
 use wangbench::count::{count_formula, count_with};
 use wangbench::formula::Formula;
 use wangbench::input::{Input, InputError};
@@ -12,23 +14,29 @@ use wangbench::solver::Options;
 use wangbench::wang::{self, Region, Tiling};
 
 use crate::arguments::{self, Integer, deadline};
-use crate::arrays::to_tiling;
-use crate::errors::{bad_input, uncounted};
+use crate::arrays::{self, to_tiling};
+use crate::colors::{Colors, Palette};
+use crate::errors::{bad_input, refused, uncounted};
 use crate::picture::{self, Picture};
 use crate::result::Result;
 use crate::tile_set::TileSet;
 use crate::tilings::Tilings;
 use crate::work::Work;
-use crate::{files, proofs, values};
+use crate::{conditions, files, proofs, values};
 
 /// A tile set and a region to cover. It has a keyword for each key of a problem file.
 ///
 /// `tiles` is a TileSet, or what makes one with `order` and `weights`. `wrap` is "x", "y" or "xy".
 /// `north`, `east`, `south` and `west` are a colour, or a list of colours and None. `holes` lists positions
 /// (x, y). `edges` is a dict {(x, y, side): colour}, and `pins` a dict {(x, y): [tile numbers]}.
+/// `border` is the colour of every side that faces a hole or the outside.
+///
+/// `board`, a list of rows such as "##.#", can take the place of `width`, `height` and `holes`. The place of `tiles`
+/// can be taken by `pieces`, a list such as ["L3", "###/.#."], or by `symbols` such as ".o" with `forbidden` patterns
+/// such as ["oo", "o/o"] and rows of `given` symbols.
 #[pyclass(module = "wangbench", frozen)]
 pub struct Problem {
-    /// The tile set.
+    /// The tile set. For pieces or symbols, these are the plain tiles that tilings refer to.
     #[pyo3(get)]
     pub tiles: Py<TileSet>,
     pub inner: wang::Problem,
@@ -41,32 +49,41 @@ pub struct Problem {
 impl Problem {
     #[new]
     #[pyo3(
-        signature = (tiles, width, height, *, order=None, weights=None, comment=None, **keys),
-        text_signature = "(tiles, width, height, *, order=None, weights=None, wrap=None, north=None, east=None, \
-                          south=None, west=None, holes=None, edges=None, pins=None, comment=None)"
+        signature = (tiles=None, width=None, height=None, *, order=None, weights=None, comment=None, **keys),
+        text_signature = "(tiles=None, width=None, height=None, *, order=None, weights=None, pieces=None, \
+                          symbols=None, forbidden=None, given=None, board=None, wrap=None, border=None, north=None, \
+                          east=None, south=None, west=None, holes=None, edges=None, pins=None, comment=None)"
     )]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn new<'py>(
-        tiles: &Bound<'py, PyAny>,
-        width: Bound<'py, PyAny>,
-        height: Bound<'py, PyAny>,
+        py: Python<'py>,
+        tiles: Option<&Bound<'py, PyAny>>,
+        width: Option<Bound<'py, PyAny>>,
+        height: Option<Bound<'py, PyAny>>,
         order: Option<&Bound<'py, PyString>>,
         weights: Option<&Bound<'py, PyAny>>,
         comment: Option<String>,
         keys: Option<Bound<'py, PyDict>>,
     ) -> PyResult<Self> {
-        let py = tiles.py();
-        let tiles = match (tiles.cast::<TileSet>(), order, weights) {
-            (Ok(set), None, None) => set.clone().unbind(),
-            _ => Py::new(py, TileSet::new(tiles, order, weights)?)?,
+        let mut named = vec![(intern!(py, "width"), width), (intern!(py, "height"), height)];
+        let set = match (tiles.map(|tiles| (tiles, tiles.cast::<TileSet>())), order, weights) {
+            (Some((_, Ok(set))), None, None) => Some(set.clone().unbind()),
+            (Some((tiles, _)), ..) => Some(Py::new(py, TileSet::new(tiles, order, weights)?)?),
+            (None, ..) => {
+                let order = order.map(|order| order.as_any().clone());
+                named.extend([(intern!(py, "order"), order), (intern!(py, "weights"), weights.cloned())]);
+                None
+            }
         };
-        let size = [(intern!(py, "width"), width), (intern!(py, "height"), height)];
-        let size = size.into_iter().map(|(key, value)| (key.as_any().clone(), value));
-        let region = wang::Problem::from_keys(
-            Some(tiles.get().tiles()),
-            values::object(size.chain(keys.into_iter().flatten())),
-        )?
-        .region;
-        Ok(Self { comment: comment.unwrap_or_default(), ..Self::of(tiles, region) })
+        let named = named.into_iter().filter_map(|(key, value)| Some((key.as_any().clone(), value?)));
+        let palette = set.as_ref().map_or(Ok(Palette::new(py)), |set| set.get().palette.copy(py))?;
+        let colors = Colors { palette: &palette, tiles: set.as_ref().map(|set| set.get().tiles()) };
+        let keys = values::object(named.chain(keys.into_iter().flatten()), Some(colors));
+        let input = Input::Problem(wang::Problem::from_keys(colors.tiles, keys)?);
+        warn_of(py, &input)?;
+        let inner = input.into_problem().map_err(refused)?;
+        let tiles = set.map_or_else(|| Py::new(py, TileSet::of(&inner.tiles, palette)), Ok)?;
+        Ok(Self { tiles, inner, formula: None, comment: comment.unwrap_or_default() })
     }
 
     /// Reads a problem file, or a .cm13 formula as its region.
@@ -81,7 +98,7 @@ impl Problem {
         Self::read(py, Path::new("<text>"), |name| Input::from_bytes(name, text.as_bytes()))
     }
 
-    /// Writes a problem file.
+    /// Writes a problem file, with the pieces, symbols or border that the problem was stated by.
     fn save(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
         files::save(py, &path, |out| self.inner.write_stated_json(&self.comment, out))
     }
@@ -96,6 +113,55 @@ impl Problem {
     #[getter]
     fn height(&self) -> u32 {
         self.inner.region.height()
+    }
+
+    /// The joined axes: "x", "y", "xy" or None.
+    #[getter]
+    fn wrap(&self) -> Option<&'static str> {
+        self.inner.region.wrap().name()
+    }
+
+    /// The positions (x, y) that take no tile, in reading order.
+    #[getter]
+    fn holes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyList>> {
+        conditions::holes(py, &self.inner.region)
+    }
+
+    /// A dict {(x, y): [tile numbers]} of the pinned cells. A given symbol is a pin to its tiles.
+    #[getter]
+    fn pins<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        conditions::pins(py, &self.inner.region)
+    }
+
+    /// A dict {(x, y, side): colour} of all prescribed colours, with those of the box's sides and the border.
+    #[getter]
+    fn edges<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        conditions::edges(py, &self.inner, &self.tiles.get().palette)
+    }
+
+    /// The same problem in plain tiles and prescribed colours, as the command `wangbench reduce` prints it.
+    fn reduce(&self, py: Python<'_>) -> PyResult<Self> {
+        let file = files::in_memory(py, |out| self.inner.write_json(out))?;
+        let input = py.detach(|| Input::from_bytes(Path::new("<reduced>"), &file.bytes)).map_err(refused)?;
+        Self::of_input(py, input, String::new())?.with_colors_of(self.tiles.bind(py))
+    }
+
+    /// Verifies a tiling, and numbers its placed pieces from 0 in reading order: an array [y, x] with -1 at holes.
+    fn pieces_of<'py>(&self, tiling: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        arrays::piece_numbers(tiling.py(), &self.inner, &to_tiling(tiling)?)
+    }
+
+    /// Verifies a tiling, and gives its symbols: an array [y, x] of characters, with a space at holes.
+    fn symbols_of<'py>(&self, tiling: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
+        if !self.has_symbols() {
+            return Err(bad_input("this problem has no `symbols`"));
+        }
+        arrays::symbols(tiling.py(), &self.inner, &to_tiling(tiling)?)
+    }
+
+    /// Verifies a tiling, and gives a line for each row: the symbols, or letters that differ where pieces touch.
+    fn text_of<'py>(&self, tiling: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyString>> {
+        self.text(tiling.py(), &to_tiling(tiling)?)
     }
 
     /// Finds a verified tiling, shows that there is none, or gives up after `timeout` seconds.
@@ -180,8 +246,8 @@ impl Problem {
         self.draw(py, tiling.map(to_tiling).transpose()?.as_ref(), window, style)
     }
 
-    fn _repr_svg_(&self, py: Python<'_>) -> PyResult<String> {
-        Ok(self.draw(py, None, None, None)?._repr_svg_(py))
+    fn _repr_svg_<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
+        self.draw(py, None, None, None)?._repr_svg_(py)
     }
 
     fn __eq__(&self, other: &Self) -> bool {
@@ -189,20 +255,52 @@ impl Problem {
     }
 
     fn __repr__(&self) -> String {
-        format!("<wangbench.Problem: {}×{}, {} tiles>", self.width(), self.height(), self.inner.tiles.len())
+        let wang::Problem { tiles, region } = &self.inner;
+        let rules = tiles.translation().map(|translation| translation.rules());
+        let (items, noun) = rules.map_or((tiles.len(), "tile"), |rules| (rules.item_count(), rules.noun()));
+        let counted =
+            |count: u64, noun: &str| format!(", {count} {noun}{}", if count == 1 { "" } else { "s" });
+        let mut text = format!("{}×{}{}", self.width(), self.height(), counted(items as u64, noun));
+        let edges =
+            if rules.is_some() { 0 } else { region.edges().iter().map(|run| u64::from(run.len)).sum() };
+        let holes = region.positions() - region.active_cells();
+        for (count, noun) in [(holes, "hole"), (region.pins().len() as u64, "pin"), (edges, "edge")] {
+            text.extend((count > 0).then(|| counted(count, noun)));
+        }
+        format!("<wangbench.Problem: {text}>")
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<(Bound<'py, PyAny>, (String,))> {
-        let text = match &self.formula {
-            Some(formula) => formula.to_string(),
-            None => {
-                let mut json = Vec::new();
-                self.inner.write_stated_json(&self.comment, &mut json)?;
-                String::from_utf8(json).expect("JSON is text")
-            }
-        };
-        Ok((py.get_type::<Self>().getattr("parse")?, (text,)))
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        let file = files::in_memory(py, |out| match &self.formula {
+            Some(formula) => write!(out, "{formula}"),
+            None => self.inner.write_stated_json("", out),
+        })?;
+        // The text has only the names of colours that are objects.
+        let tiles = Some(&self.tiles).filter(|tiles| !tiles.get().palette.is_empty(py));
+        (py.get_type::<Self>().getattr("_unpickle")?, (file.to_text(py)?, &self.comment, tiles))
+            .into_bound_py_any(py)
     }
+
+    #[staticmethod]
+    fn _unpickle(
+        py: Python<'_>,
+        text: &str,
+        comment: String,
+        tiles: Option<&Bound<'_, TileSet>>,
+    ) -> PyResult<Self> {
+        let input =
+            py.detach(|| Input::from_bytes(Path::new("<pickle>"), text.as_bytes())).map_err(refused)?;
+        let problem = Self::of_input(py, input, comment)?;
+        match tiles {
+            Some(tiles) => problem.with_colors_of(tiles),
+            None => Ok(problem),
+        }
+    }
+}
+
+fn warn_of(py: Python<'_>, input: &Input) -> PyResult<()> {
+    let Some(warning) = input.warning() else { return Ok(()) };
+    PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(warning)?, 1)
 }
 
 impl Problem {
@@ -211,16 +309,35 @@ impl Problem {
         Self { tiles, inner, formula: None, comment: String::new() }
     }
 
+    pub fn of_input(py: Python<'_>, input: Input, comment: String) -> PyResult<Self> {
+        let formula = if let Input::Formula(formula) = &input { Some(formula.clone()) } else { None };
+        let inner = py.detach(|| input.into_problem()).map_err(refused)?;
+        Ok(Self { tiles: Py::new(py, TileSet::of(&inner.tiles, Palette::new(py)))?, inner, formula, comment })
+    }
+
+    /// The same problem, whose colours are again the objects that `other` has under their names.
+    fn with_colors_of(self, other: &Bound<'_, TileSet>) -> PyResult<Self> {
+        let tiles = TileSet::of(&self.inner.tiles, other.get().palette.copy(other.py())?);
+        Ok(Self { tiles: Py::new(other.py(), tiles)?, ..self })
+    }
+
     fn read(
         py: Python<'_>,
         name: &Path,
         read: impl FnOnce(&Path) -> std::result::Result<Input, InputError> + Send,
     ) -> PyResult<Self> {
-        let input = py.detach(|| read(name)).map_err(bad_input)?;
-        let formula = if let Input::Formula(formula) = &input { Some(formula.clone()) } else { None };
-        let wang::Problem { tiles, region } =
-            py.detach(|| input.into_problem()).map_err(|cause| bad_input(InputError::new(name, cause)))?;
-        Ok(Self { formula, ..Self::of(Py::new(py, TileSet::from(&tiles))?, region) })
+        let input = py.detach(|| read(name)).map_err(refused)?;
+        warn_of(py, &input)?;
+        Self::of_input(py, input, String::new())
+    }
+
+    pub fn has_symbols(&self) -> bool {
+        self.inner.tiles.translation().is_some_and(|translation| translation.shift().is_some())
+    }
+
+    pub fn text<'py>(&self, py: Python<'py>, tiling: &Tiling) -> PyResult<Bound<'py, PyString>> {
+        let characters = py.detach(|| self.inner.characters(tiling)).map_err(refused)?;
+        files::in_memory(py, |out| characters.write(0..self.width(), 0..self.height(), out))?.to_text(py)
     }
 
     pub fn draw(

@@ -1,20 +1,23 @@
 //! The class `Result`.
 
+use std::fmt::Display;
+
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBytes, PyDict};
+use pyo3::types::{PyBytes, PyDict, PyString};
 use wangbench::check::proof::Refusal;
 use wangbench::plane::WrongEvidence;
 use wangbench::reduction::read_assignment;
-use wangbench::solver::{Contradiction, Options, Solution, Statistics};
+use wangbench::solver::{Contradiction, Options, Solution};
 use wangbench::wang::{self, Answer, Tiling, verify_in_parallel};
 
-use crate::arrays::to_array;
+use crate::arrays::{self, to_array, to_tiling};
 use crate::errors::{bad_input, wrong_evidence};
 use crate::picture::Picture;
 use crate::problem::Problem;
-use crate::proofs;
 use crate::work::Work;
+use crate::{files, proofs};
 
 /// What Problem.solve found. It is true if there is a tiling, and false if there is none.
 #[pyclass(module = "wangbench", frozen)]
@@ -32,7 +35,8 @@ pub struct Result {
     #[pyo3(get)]
     proof: Option<Py<PyBytes>>,
     answer: Answer,
-    statistics: Statistics,
+    /// It is text after pickling, and until then is spelled out only when it is asked for.
+    statistics: Box<dyn Display + Send + Sync>,
     /// Made when it is first asked for.
     array: PyOnceLock<Py<PyAny>>,
 }
@@ -62,14 +66,15 @@ impl Result {
                 _ => None,
             };
         let Solution { answer, proof, statistics, .. } = solution;
-        let proof = proof.map(|proof| PyBytes::new(py, proof.as_bytes()).unbind());
+        let proof =
+            proof.map(|proof| files::to_bytes(py, proof.as_bytes()).map(Bound::unbind)).transpose()?;
         Ok(Self {
             problem: problem.unbind(),
             reason,
             assignment,
             proof,
             answer,
-            statistics,
+            statistics: Box::new(statistics),
             array: PyOnceLock::new(),
         })
     }
@@ -112,6 +117,31 @@ impl Result {
         self.found().map(array).transpose()
     }
 
+    /// For a tiling of pieces, or of tiles with a border: the number of the placed piece at each cell, as an array
+    /// [y, x] with -1 at holes. Otherwise None.
+    #[getter]
+    fn pieces<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let problem = &self.problem.get().inner;
+        let tiling = self.found().filter(|_| problem.piece_outline().is_ok());
+        tiling.map(|tiling| arrays::piece_numbers(py, problem, tiling)).transpose()
+    }
+
+    /// For a tiling of symbols: the symbol at each cell, as an array [y, x] with a space at holes. Otherwise None.
+    #[getter]
+    fn symbols<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyAny>>> {
+        let problem = self.problem.get();
+        let tiling = self.found().filter(|_| problem.has_symbols());
+        tiling.map(|tiling| arrays::symbols(py, &problem.inner, tiling)).transpose()
+    }
+
+    /// For a tiling of pieces or symbols, the lines that `wangbench render --text` prints. Otherwise None.
+    #[getter]
+    fn text<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyString>>> {
+        let problem = self.problem.get();
+        let tiling = self.found().filter(|_| problem.has_symbols() || problem.inner.piece_outline().is_ok());
+        tiling.map(|tiling| problem.text(py, tiling)).transpose()
+    }
+
     /// If there is no tiling for a plain cause, such as two pins that do not match, that cause. Otherwise None.
     #[getter]
     fn contradiction(&self) -> Option<String> {
@@ -138,8 +168,42 @@ impl Result {
     }
 
     /// Without a tiling, a notebook shows the verdict, which the empty region would hide.
-    fn _repr_svg_(&self, py: Python<'_>) -> PyResult<Option<String>> {
-        self.found().map(|_| Ok(self.picture(py, None, None)?._repr_svg_(py))).transpose()
+    fn _repr_svg_<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyString>>> {
+        self.found().map(|_| self.picture(py, None, None)?._repr_svg_(py)).transpose()
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        // The array that the user has may have been changed since.
+        let tiling = self.found().map(|tiling| to_array(py, tiling)).transpose()?;
+        let parts = (
+            &self.problem,
+            self.satisfiable(),
+            tiling,
+            &self.reason,
+            &self.assignment,
+            &self.proof,
+            self.statistics(),
+        );
+        (py.get_type::<Self>().getattr("_unpickle")?, parts).into_bound_py_any(py)
+    }
+
+    #[staticmethod]
+    fn _unpickle(
+        problem: Py<Problem>,
+        satisfiable: Option<bool>,
+        tiling: Option<&Bound<'_, PyAny>>,
+        reason: Option<String>,
+        assignment: Option<Vec<bool>>,
+        proof: Option<Py<PyBytes>>,
+        statistics: String,
+    ) -> PyResult<Self> {
+        let answer = match (tiling, satisfiable) {
+            (Some(tiling), _) => Answer::Sat(to_tiling(tiling)?),
+            (None, Some(false)) => Answer::Unsat,
+            (None, _) => Answer::Unknown,
+        };
+        let statistics = Box::new(statistics);
+        Ok(Self { problem, reason, assignment, proof, answer, statistics, array: PyOnceLock::new() })
     }
 
     fn __bool__(&self) -> PyResult<bool> {

@@ -1,5 +1,6 @@
 //! The class `TileSet`.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::PathBuf;
 
 use pyo3::exceptions::PyIndexError;
@@ -14,13 +15,15 @@ use wangbench::wang::{self, Color, ProblemFileError, Tile};
 
 use crate::arguments::{Integer, deadline};
 use crate::arrays::to_array;
-use crate::errors::{bad_input, incomplete, wrong_evidence};
+use crate::colors::{Colors, Palette};
+use crate::errors::{bad_input, incomplete, refused, wrong_evidence};
 use crate::picture::{self, Picture};
 use crate::work::Work;
 use crate::{files, values};
 
 /// A list of Wang tiles: the name of a built-in set, the path of a file, or four colours for each tile.
 ///
+/// A colour is any hashable object but None, and a word of four letters is a tile.
 /// `order` names the sides that the four colours stand for: "NESW" unless stated, and "ENWS" for slabbe.
 /// `weights` has a positive number for each tile, and steers a solve with a seed.
 /// Its items are tuples (north, east, south, west).
@@ -28,12 +31,7 @@ use crate::{files, values};
 pub struct TileSet {
     /// Keeps the set's tables from one problem to the next.
     pub solver: Solver,
-}
-
-impl From<&wang::TileSet> for TileSet {
-    fn from(tiles: &wang::TileSet) -> Self {
-        Self { solver: Solver::new(tiles) }
-    }
+    pub palette: Palette,
 }
 
 #[pymethods]
@@ -45,12 +43,12 @@ impl TileSet {
         order: Option<&Bound<'_, PyString>>,
         weights: Option<&Bound<'_, PyAny>>,
     ) -> PyResult<Self> {
-        let mut tiles = read(tiles, order)?;
+        let (mut tiles, palette) = read(tiles, order)?;
         if let Some(weights) = weights {
             let weighted = tiles.with_weights(values::read::<Vec<f64>>("weights", weights)?);
             tiles = weighted.map_err(|cause| bad_input(ProblemFileError::Weights(cause)))?;
         }
-        Ok(Self::from(&tiles))
+        Ok(Self::of(&tiles, palette))
     }
 
     /// The weight of each tile, or None.
@@ -98,7 +96,7 @@ impl TileSet {
         if evidence {
             facts.set_item("tiling", class.tiling().map(|tiling| to_array(py, tiling)).transpose()?)?;
             if let Class::Finite { proof, .. } = &class {
-                facts.set_item("proof", proof.as_bytes())?;
+                facts.set_item("proof", files::to_bytes(py, proof.as_bytes())?)?;
             }
         }
         Ok(facts)
@@ -116,8 +114,8 @@ impl TileSet {
         Picture::draw(py, || wangbench::picture::Picture::of_tile_set_in(self.tiles(), &style))
     }
 
-    fn _repr_svg_(&self, py: Python<'_>) -> PyResult<String> {
-        Ok(self.picture(py, None)?._repr_svg_(py))
+    fn _repr_svg_<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyString>> {
+        self.picture(py, None)?._repr_svg_(py)
     }
 
     fn __len__(&self) -> usize {
@@ -138,6 +136,12 @@ impl TileSet {
         self.tiles() == other.tiles()
     }
 
+    fn __hash__(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.tiles().tiles().hash(&mut hasher);
+        hasher.finish()
+    }
+
     fn __repr__(&self) -> String {
         format!("<wangbench.TileSet: {} tiles, {} colours>", self.tiles().len(), self.tiles().color_count())
     }
@@ -148,6 +152,10 @@ impl TileSet {
 }
 
 impl TileSet {
+    pub fn of(tiles: &wang::TileSet, palette: Palette) -> Self {
+        Self { solver: Solver::new(&tiles.clone().plain()), palette }
+    }
+
     pub fn tiles(&self) -> &wang::TileSet {
         self.solver.tiles()
     }
@@ -157,33 +165,35 @@ impl TileSet {
         PyList::new(py, tiles.collect::<PyResult<Vec<_>>>()?)
     }
 
-    /// As in a file, a name that spells an integer is that integer.
     fn colors_of<'py>(&self, py: Python<'py>, tile: &Tile) -> PyResult<Bound<'py, PyTuple>> {
         let named = |color: Color| {
-            let name = self.tiles().color_name(color).expect("the colour is on a tile");
-            match name.parse::<i64>() {
-                Ok(number) if number.to_string() == name => number.into_bound_py_any(py),
-                _ => name.into_bound_py_any(py),
-            }
+            self.palette.object(py, self.tiles().color_name(color).expect("the colour is on a tile"))
         };
         let [north, east, south, west] = tile.map(named);
         PyTuple::new(py, [north?, east?, south?, west?])
     }
 }
 
-fn read(source: &Bound<'_, PyAny>, order: Option<&Bound<'_, PyString>>) -> PyResult<wang::TileSet> {
+fn read(
+    source: &Bound<'_, PyAny>,
+    order: Option<&Bound<'_, PyString>>,
+) -> PyResult<(wang::TileSet, Palette)> {
     let py = source.py();
-    if let Ok(set) = source.cast::<TileSet>() {
-        return order.map_or(Ok(set.get().tiles().clone()), |_| Err(bad_input(InputCause::NeedlessOrder)));
+    match (source.cast::<TileSet>(), order) {
+        (Ok(set), None) => return Ok((set.get().tiles().clone(), set.get().palette.copy(py)?)),
+        (Ok(_), Some(_)) => return Err(bad_input(InputCause::NeedlessOrder)),
+        (Err(_), _) => {}
     }
+    let palette = Palette::new(py);
     if let Ok(name) = source.extract::<PathBuf>() {
         let parse = |order: &Bound<'_, PyString>| {
             order.to_str()?.parse().map_err(|_| bad_input(ProblemFileError::BadOrder))
         };
         let order = order.map(parse).transpose()?;
-        return py.detach(|| read_tile_set(&name, order)).map_err(bad_input);
+        return Ok((py.detach(|| read_tile_set(&name, order)).map_err(refused)?, palette));
     }
     let keys = [(intern!(py, "tiles"), source.clone()), (intern!(py, "order"), order.into_bound_py_any(py)?)];
     let keys = keys.into_iter().map(|(key, value)| (key.as_any().clone(), value));
-    Ok(wang::TileSet::from_keys(values::object(keys))?)
+    let colors = Colors { palette: &palette, tiles: None };
+    Ok((wang::TileSet::from_keys(values::object(keys, Some(colors)))?, palette))
 }

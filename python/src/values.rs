@@ -4,12 +4,13 @@
 use std::fmt::{self, Display};
 
 use pyo3::prelude::*;
-use pyo3::types::{PyBool, PyByteArray, PyBytes, PyDict, PyInt, PyList, PyString, PyTuple};
+use pyo3::types::{PyByteArray, PyBytes, PyDict, PyInt, PyList, PyMapping, PyString, PyTuple};
 use serde::de::value::MapDeserializer;
 use serde::de::{self, DeserializeSeed, Error as _, IntoDeserializer, Unexpected, Visitor};
 use serde::{Deserializer, forward_to_deserialize_any};
 
-use crate::errors::bad_input;
+use crate::colors::{Colors, Role};
+use crate::errors::{bad_input, refused};
 
 type Object<'py> = Bound<'py, PyAny>;
 
@@ -65,7 +66,7 @@ impl From<PyErr> for Error {
 
 impl From<wangbench::wang::ProblemFileError> for Error {
     fn from(cause: wangbench::wang::ProblemFileError) -> Self {
-        Self::Raised(bad_input(cause))
+        Self::Raised(refused(cause))
     }
 }
 
@@ -73,46 +74,59 @@ impl From<Error> for PyErr {
     fn from(error: Error) -> Self {
         match error {
             Error::Raised(raised) => raised,
-            refused => bad_input(refused),
+            other => bad_input(other),
         }
     }
 }
 
 /// Reads one argument.
 pub fn read<T: de::DeserializeOwned>(name: &str, object: &Object<'_>) -> PyResult<T> {
-    Ok(T::deserialize(Value(object.clone())).map_err(|error| error.inside(format_args!("{name}")))?)
+    Ok(T::deserialize(Value(object.clone(), Role::Other))
+        .map_err(|error| error.inside(format_args!("{name}")))?)
 }
 
-/// Keys with their values, as a JSON object.
+/// Keys with their values, as a JSON object. With `colors`, the keys of a problem file take any hashable colour.
 pub fn object<'de, 'py>(
     pairs: impl Iterator<Item = (Object<'py>, Object<'py>)>,
+    colors: Option<Colors<'_>>,
 ) -> impl Deserializer<'de, Error = Error> {
-    de::value::MapAccessDeserializer::new(Pairs { pairs, current: None })
+    de::value::MapAccessDeserializer::new(Pairs {
+        pairs: pairs.map(Ok),
+        current: None,
+        role: colors.map_or(Role::Other, Role::Keys),
+    })
 }
 
-struct Value<'py>(Object<'py>);
+struct Value<'a, 'py>(Object<'py>, Role<'a>);
 
-impl<'de> Deserializer<'de> for Value<'_> {
+impl<'de> Deserializer<'de> for Value<'_, '_> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        let Self(value) = self;
+        let Self(value, role) = self;
+        let item = |item| Ok(Value(item, role.of_items()));
         if value.is_none() {
             visitor.visit_unit()
-        } else if let Ok(truth) = value.cast::<PyBool>() {
-            visitor.visit_bool(truth.is_true())
-        } else if value.is_instance_of::<PyInt>() {
+        } else if value.is_exact_instance_of::<PyInt>()
+            && (value.extract::<i64>().is_ok() || matches!(role, Role::Other))
+        {
             visit_number(&value, visitor)
         } else if let Ok(text) = value.cast::<PyString>() {
-            visitor.visit_str(text.to_str()?)
+            match role {
+                // slabbe writes a tile as a word of four letters.
+                Role::Tile(_) => visit_items(value.try_iter()?.map(|letter| item(letter?)), visitor),
+                _ => visitor.visit_str(text.to_str()?),
+            }
         } else if let Ok(list) = value.cast::<PyList>() {
-            visit_items(list.iter().map(|item| Ok(Value(item))), visitor)
+            visit_items(list.iter().map(item), visitor)
+        } else if let Some(name) = role.color_name(&value)? {
+            visitor.visit_str(&name)
         } else if let Ok(tuple) = value.cast::<PyTuple>() {
-            visit_items(tuple.iter().map(|item| Ok(Value(item))), visitor)
-        } else if let Ok(dict) = value.cast::<PyDict>() {
-            object(dict.iter()).deserialize_any(visitor)
+            visit_items(tuple.iter().map(item), visitor)
+        } else if let Some(pairs) = entries(&value)? {
+            visitor.visit_map(Pairs { pairs, current: None, role })
         } else {
-            visit_foreign(&value, visitor)
+            visit_foreign(&value, role, visitor)
         }
     }
 
@@ -120,11 +134,14 @@ impl<'de> Deserializer<'de> for Value<'_> {
         if self.0.is_none() { visitor.visit_none() } else { visitor.visit_some(self) }
     }
 
-    /// A dict can stand for a list of objects, such as `{(x, y): tiles}` for the pins.
+    /// A mapping can stand for a list of objects, such as `{(x, y): tiles}` for the pins.
     fn deserialize_seq<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
-        match self.0.cast::<PyDict>() {
-            Ok(dict) => visit_items(dict.iter().map(|(key, value)| Ok(Entry { key, value })), visitor),
-            Err(_) => self.deserialize_any(visitor),
+        match entries(&self.0)? {
+            Some(pairs) => visit_items(
+                pairs.map(|pair| pair.map(|(key, value)| Entry { key, value, role: self.1 })),
+                visitor,
+            ),
+            None => self.deserialize_any(visitor),
         }
     }
 
@@ -143,7 +160,7 @@ impl<'de> Deserializer<'de> for Value<'_> {
     }
 }
 
-impl<'de> IntoDeserializer<'de, Error> for Value<'_> {
+impl<'de> IntoDeserializer<'de, Error> for Value<'_, '_> {
     type Deserializer = Self;
 
     fn into_deserializer(self) -> Self {
@@ -151,8 +168,25 @@ impl<'de> IntoDeserializer<'de, Error> for Value<'_> {
     }
 }
 
+/// The keys and values of `value`, if it is a dict or any other mapping.
+fn entries<'py>(
+    value: &Object<'py>,
+) -> PyResult<Option<impl Iterator<Item = PyResult<(Object<'py>, Object<'py>)>> + use<'py>>> {
+    // Asking the abstract class is slow, so only what has keys is asked.
+    let is_mapping = value.is_instance_of::<PyDict>()
+        || (value.hasattr(pyo3::intern!(value.py(), "keys"))? && value.cast::<PyMapping>().is_ok());
+    if !is_mapping {
+        return Ok(None);
+    }
+    Ok(Some(value.call_method0(pyo3::intern!(value.py(), "items"))?.try_iter()?.map(|pair| pair?.extract())))
+}
+
 /// Any other type goes by what it can do, which covers NumPy's and Sage's.
-fn visit_foreign<'de, V: Visitor<'de>>(value: &Object<'_>, visitor: V) -> Result<V::Value, Error> {
+fn visit_foreign<'de, V: Visitor<'de>>(
+    value: &Object<'_>,
+    role: Role<'_>,
+    visitor: V,
+) -> Result<V::Value, Error> {
     if let Ok(truth) = value.extract() {
         return visitor.visit_bool(truth);
     }
@@ -164,7 +198,7 @@ fn visit_foreign<'de, V: Visitor<'de>>(value: &Object<'_>, visitor: V) -> Result
         if index % ITEMS_BETWEEN_LOOKS == 0 {
             value.py().check_signals()?;
         }
-        item.map(Value)
+        item.map(|item| Value(item, role.of_items()))
     });
     visit_items(items, visitor)
 }
@@ -214,35 +248,38 @@ where
     }
 }
 
-struct Pairs<'py, Source> {
+struct Pairs<'a, 'py, Source> {
     pairs: Source,
+    role: Role<'a>,
     current: Option<(Bound<'py, PyString>, Object<'py>)>,
 }
 
-impl<'de, 'py, Source: Iterator<Item = (Object<'py>, Object<'py>)>> de::MapAccess<'de>
-    for Pairs<'py, Source>
+impl<'de, 'py, Source: Iterator<Item = PyResult<(Object<'py>, Object<'py>)>>> de::MapAccess<'de>
+    for Pairs<'_, 'py, Source>
 {
     type Error = Error;
 
     fn next_key_seed<K: DeserializeSeed<'de>>(&mut self, seed: K) -> Result<Option<K::Value>, Error> {
-        let Some((key, value)) = self.pairs.next() else { return Ok(None) };
+        let Some((key, value)) = self.pairs.next().transpose()? else { return Ok(None) };
         let (key, _) = self.current.insert((key.str()?, value));
         seed.deserialize(key.to_str()?.into_deserializer()).map(Some)
     }
 
     fn next_value_seed<V: DeserializeSeed<'de>>(&mut self, seed: V) -> Result<V::Value, Error> {
         let (key, value) = self.current.take().expect("a key comes before its value");
-        seed.deserialize(Value(value)).map_err(|error| error.inside(format_args!(".{key}")))
+        seed.deserialize(Value(value, self.role.of_key(key.to_str()?)))
+            .map_err(|error| error.inside(format_args!(".{key}")))
     }
 }
 
 /// An entry of a dict, as an object whose last field is the value, and whose others are in the key.
-struct Entry<'py> {
+struct Entry<'a, 'py> {
+    role: Role<'a>,
     key: Object<'py>,
     value: Object<'py>,
 }
 
-impl<'de> Deserializer<'de> for Entry<'_> {
+impl<'de> Deserializer<'de> for Entry<'_, '_> {
     type Error = Error;
 
     fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Error> {
@@ -259,8 +296,10 @@ impl<'de> Deserializer<'de> for Entry<'_> {
         let Some(key) = self.key.cast::<PyTuple>().ok().filter(|key| key.len() == in_key.len()) else {
             return Err(Error::custom(format_args!("expected a tuple ({}) as the key", in_key.join(", "))));
         };
-        let values = key.iter().chain([self.value]).map(Value);
-        visitor.visit_map(MapDeserializer::new(fields.iter().copied().zip(values)))
+        let pairs = fields.iter().zip(key.iter().chain([self.value]));
+        visitor.visit_map(MapDeserializer::new(
+            pairs.map(|(&field, value)| (field, Value(value, self.role.of_key(field)))),
+        ))
     }
 
     forward_to_deserialize_any! {

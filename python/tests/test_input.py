@@ -1,9 +1,11 @@
 """What can be given as a tile set or a problem, and how mistakes are refused."""
 
+import errno
 import itertools
 import json
 import pickle
 from fractions import Fraction
+from types import MappingProxyType
 
 import numpy as np
 import pytest
@@ -101,11 +103,11 @@ def test_sets_and_problems_can_go_to_another_process():
         {"order": "NEWN"},
         {"tiles": [[1, 2, 3]]},
         {"tiles": [[1, 2, 3, None]]},
-        {"tiles": ["abcd"]},
+        {"pieces": ["L3"]},
         {"weights": [1, 2]},
         {"weights": [1, 2, 0]},
         {"north": [0, 0]},
-        {"north": [0, 0.5, 0]},
+        {"north": [0, [0], 0]},
         {"holes": [[3, 0]]},
         {"holes": [[1]]},
         {"edges": [{"x": 0, "y": 0, "side": "up", "color": 0}]},
@@ -156,5 +158,67 @@ def test_an_exception_in_the_users_iterator_is_passed_on():
 
 
 def test_a_file_that_cannot_be_written_is_named(tmp_path):
-    with pytest.raises(OSError, match="cannot write the file"):
-        wb.Problem("cohen", 2, 2).save(tmp_path / "no" / "folder.json")
+    path = tmp_path / "no" / "folder.json"
+    with pytest.raises(FileNotFoundError, match="cannot write the file") as raised:
+        wb.Problem("cohen", 2, 2).save(path)
+    assert (raised.value.errno, raised.value.filename) == (errno.ENOENT, str(path))
+
+
+def test_a_colour_is_any_hashable_object(tmp_path):
+    half, pair = Fraction(1, 2), (0, 1)
+    listed = [(half, pair, half, pair), (Fraction(2), (1, 0), 2, (True, 0.0)), (2**80, True, 2**80, 1)]
+    tiles = wb.TileSet(listed)
+    assert list(tiles)[:2] == listed[:2] == list(pickle.loads(pickle.dumps(tiles)))[:2]
+    assert wb.Problem(tiles, 1, 1, wrap="xy").count() == 3
+    problem = wb.Problem(tiles, 1, 2, west=pair, north=[0.5], edges={(0, 1, "east"): pair})
+    assert problem.count() == 1
+    assert pickle.loads(pickle.dumps(problem)).edges[0, 1, "west"] == pair
+    tiles.save(tmp_path / "set.json")
+    assert wb.Problem(tmp_path / "set.json", 1, 2, west=pair, north=half).count() == 1
+    assert wb.TileSet(["FOJO", "FOHL"], order="ENWS")[1] == ("O", "F", "L", "H")
+
+
+def test_unequal_colours_that_print_alike_stay_apart():
+    class Color:
+        def __str__(self):
+            return "grey"
+
+    one, other = Color(), Color()
+    assert wb.Problem([(one, 0, other, 0)], 1, 2).count() == 0
+    assert wb.Problem([(one, 0, one, 0)], 1, 2, north=other).count() == 0
+    with pytest.raises(ValueError, match="expected a colour"):
+        wb.TileSet([(float("nan"), 0, 0, 0)])
+
+
+def test_weights_survive_pickling_and_saving(tmp_path):
+    for weight in (1 / 11, 0.1 + 0.2, 1e-300 / 3):
+        problem = wb.Problem([(0, 0, 0, 0)], 1, 1, weights=[weight])
+        problem.save(tmp_path / "problem.json")
+        for copy in (wb.Problem.load(tmp_path / "problem.json"), pickle.loads(pickle.dumps(problem))):
+            assert copy.tiles.weights == [weight]
+
+
+def test_a_problem_shows_its_conditions_as_its_keywords_take_them():
+    pins, edges = {(0, 1): [0, 2]}, {(1, 0, "south"): 1}
+    keywords = {"holes": [(2, 1)], "pins": MappingProxyType(pins), "edges": MappingProxyType(edges)}
+    problem = wb.Problem(TILES, 3, 2, wrap="x", **keywords)
+    assert (problem.holes, problem.pins, problem.edges, problem.wrap) == ([(2, 1)], pins, edges, "x")
+    assert repr(problem) == "<wangbench.Problem: 3×2, 3 tiles, 1 hole, 1 pin, 1 edge>"
+    assert len({wb.TileSet(TILES), problem.tiles, wb.TileSet("kari")}) == 2
+
+
+def test_results_can_go_to_another_process():
+    for size, keywords in [(4, {}), (3, {"proof": True}), (3, {"only": ["greedy"], "timeout": 0.01})]:
+        result = wb.Problem(pieces=["domino"], width=size, height=size).solve(**keywords)
+        copy = pickle.loads(pickle.dumps(result))
+        for name in ("problem", "satisfiable", "reason", "proof", "statistics", "text"):
+            assert getattr(copy, name) == getattr(result, name), name
+
+
+def test_generate_makes_problems_and_formulas():
+    assert wb.generate("pack:domino", 4).count() == 36
+    assert wb.generate("pack:L3", (2, 3)) == wb.generate("pack:L3", "2x3")
+    assert wb.generate("holed:L3,2", 12, seed=1).holes != wb.generate("holed:L3,2", 12, seed=3).holes
+    assert wb.generate("planted", variables=6).solve().assignment.count(True) == 2
+    with pytest.raises(ValueError, match="family of formulas"):
+        wb.generate("planted", 6)

@@ -48,6 +48,12 @@ impl<T: Pod> Buffer<T> {
     }
 }
 
+impl<T> From<Vec<T>> for Buffer<T> {
+    fn from(storage: Vec<T>) -> Self {
+        Self { len: storage.len(), storage, start: 0, claim: None }
+    }
+}
+
 /// Zeroed storage, and the index from which at least `len` of its items lie on huge pages.
 fn on_huge_pages<T: Pod>(len: usize) -> Option<(Vec<T>, usize)> {
     // Untouched padding is never resident, and lets the data cover whole huge pages.

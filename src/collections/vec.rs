@@ -1,7 +1,7 @@
 //! A vector that claims its capacity.
 
 use std::ops::{Deref, DerefMut, RangeBounds};
-use std::{fmt, slice, vec};
+use std::{fmt, io, slice, vec};
 
 use bytemuck::Zeroable;
 
@@ -203,6 +203,12 @@ impl<T> ClaimedVec<T> {
         std::mem::replace(self, empty)
     }
 
+    /// Like [`into_vec`](Self::into_vec), without the spare room.
+    pub(crate) fn into_fitted_vec(mut self) -> Vec<T> {
+        self.items.shrink_to_fit();
+        self.items
+    }
+
     /// The items, no longer claimed: for a result that the caller owns.
     pub(crate) fn into_vec(self) -> Vec<T> {
         self.items
@@ -240,6 +246,17 @@ impl<'a, T> IntoIterator for &'a mut ClaimedVec<T> {
 
     fn into_iter(self) -> Self::IntoIter {
         self.items.iter_mut()
+    }
+}
+
+impl io::Write for ClaimedVec<u8> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.extend_from_slice(bytes)?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 

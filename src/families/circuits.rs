@@ -1,6 +1,7 @@
 //! Computations that run from north to south, of which only the result is given.
 
 use super::{FamilyError, Request};
+use crate::collections::ClaimedVec;
 use crate::wang::{Color, Problem, Side, Tile, TileId, TileSet, Wrap};
 
 /// Trial division finds the next prime at once up to this many bits.
@@ -28,11 +29,13 @@ fn history(request: &mut Request<'_>, steps: u32) -> Result<Problem, FamilyError
         .map(|[left, own, right]| [own, pair(own, right), next(left, own, right), pair(left, own)]);
 
     let width = request.width as usize;
-    let mut row: Vec<Color> = (0..width).map(|_| request.random.below(2) as Color).collect();
+    let mut row = ClaimedVec::collect((0..width).map(|_| request.random.below(2) as Color), &request.memory)?;
     for _ in 0..steps {
-        row = (0..width).map(|x| next(row[(x + width - 1) % width], row[x], row[(x + 1) % width])).collect();
+        let next_row = (0..width).map(|x| next(row[(x + width - 1) % width], row[x], row[(x + 1) % width]));
+        row = ClaimedVec::collect(next_row, &request.memory)?;
     }
-    let region = request.along(request.rectangle().wrap(Wrap { x: true, y: false }), Side::South, row);
+    let ring = request.rectangle().wrap(Wrap { x: true, y: false });
+    let region = request.along(ring, Side::South, row.iter().copied());
     Ok(Problem { tiles: TileSet::from_numbered(tiles.collect::<Vec<Tile>>())?, region: region.build()? })
 }
 

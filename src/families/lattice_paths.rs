@@ -1,10 +1,10 @@
 //! Families whose tiles carry lines. An edge that no line crosses has the colour 0.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
-use super::request::line_holes;
 use super::{FamilyError, Request};
-use crate::wang::{Color, MAX_TILES, Problem, Side, Tile, TileSet};
+use crate::collections::ClaimedVec;
+use crate::wang::{Color, EdgeRun, MAX_TILES, Problem, Region, RegionBuilder, Side, Tile, TileSet};
 
 const BLANK: Color = 0;
 const LINE: Color = 1;
@@ -47,6 +47,36 @@ pub(super) fn parity(request: &mut Request<'_>) -> Result<Problem, FamilyError> 
     Ok(Problem { tiles, region: region.build()? })
 }
 
+/// Directed paths that share no cell, from random places on the north side to random places on the south side. A
+/// wall across the middle has one gap. By Menger's theorem (1927), no more paths get through than the gap is wide.
+pub(super) fn bottleneck(request: &mut Request<'_>) -> Result<Problem, FamilyError> {
+    // A crossed edge has the colour of the path's heading.
+    let heading = |side: Side| LINE + side as Color;
+    let (width, height) = (request.width, request.height);
+    request.require_size(height >= 2, "at least 2 high")?;
+    let (gap, paths) = (request.number("GAP", 0..=width)?, request.number("PATHS", 1..=width)?);
+    let mut tiles = vec![[BLANK; 4]];
+    for entry in Side::ALL {
+        for exit in Side::ALL.into_iter().filter(|&exit| exit != entry) {
+            let mut tile = [BLANK; 4];
+            (tile[entry as usize], tile[exit as usize]) = (heading(entry.opposite()), heading(exit));
+            tiles.push(tile);
+        }
+    }
+    let mut region = request.rectangle().border(Side::East, BLANK).border(Side::West, BLANK);
+    let mut ends = ClaimedVec::filled(BLANK, width as usize, &request.memory)?;
+    ends[..paths as usize].fill(heading(Side::South));
+    for side in [Side::North, Side::South] {
+        request.random.shuffle(&mut ends);
+        region = request.along(region, side, ends.iter().copied());
+    }
+    let gap_start = (width - gap) / 2;
+    for (x, len) in [(0, gap_start), (gap_start + gap, width - gap_start - gap)] {
+        region = region.edge_run(EdgeRun { x, y: height / 2 - 1, len, side: Side::South, color: BLANK });
+    }
+    Ok(Problem { tiles: TileSet::from_numbered(tiles)?, region: region.build()? })
+}
+
 /// Nikoli's puzzle, in the form where cells may stay empty (Lynch, 1975). A terminal is a hole, out
 /// of which its wire comes on a given side. The terminals are the ends of hidden random walks.
 pub(super) fn numberlink(request: &mut Request<'_>) -> Result<Problem, FamilyError> {
@@ -58,8 +88,8 @@ pub(super) fn numberlink(request: &mut Request<'_>) -> Result<Problem, FamilyErr
             tiles.push([0, 1, 2, 3].map(|side| if side == first || side == second { wire } else { BLANK }));
         }
     }
-    let (mut shape, mut taken, mut ends) =
-        (request.framed(BLANK), FxHashSet::default(), FxHashMap::default());
+    let (mut shape, mut ends) = (request.framed(BLANK), FxHashMap::default());
+    let mut taken = ClaimedVec::zeroed(request.width as usize * request.height as usize, &request.memory)?;
     for wire in 1..=wires {
         // On a crowded board a wire may find no room, and is then left out.
         if let [(first, _), (second, first_step), .., (last, last_step)] =
@@ -75,16 +105,31 @@ pub(super) fn numberlink(request: &mut Request<'_>) -> Result<Problem, FamilyErr
     Ok(Problem { tiles: TileSet::from_numbered(tiles)?, region: region.build()? })
 }
 
+/// Prescribes `color(x, y, side)` for each side of a cell that faces a hole.
+fn line_holes(shape: &Region, color: impl Fn(u32, u32, Side) -> Color) -> RegionBuilder {
+    let mut region = shape.clone().into_builder();
+    for (x, y) in shape.holes().iter().flat_map(|run| (run.x..run.x + run.len).map(|x| (x, run.y))) {
+        for side in Side::ALL {
+            if let Some((x, y)) = shape.neighbor(x, y, side.opposite()) {
+                region = region.edge(x, y, side, color(x, y, side));
+            }
+        }
+    }
+    region
+}
+
 type Position = (u32, u32);
 
 /// Takes a path of at least three free positions, each with the direction that led to it, or none.
-fn random_walk(request: &mut Request<'_>, taken: &mut FxHashSet<Position>) -> Vec<(Position, Side)> {
+/// `taken` has an entry for each position, by rows.
+fn random_walk(request: &mut Request<'_>, taken: &mut [bool]) -> Vec<(Position, Side)> {
     const ATTEMPTS: usize = 100;
     let (width, height) = (request.width, request.height);
     let longest = (width + height).min(10_000) as usize;
+    let index = |(x, y): Position| y as usize * width as usize + x as usize;
     for _ in 0..ATTEMPTS {
         let mut at = request.random_position();
-        if !taken.insert(at) {
+        if std::mem::replace(&mut taken[index(at)], true) {
             continue;
         }
         let mut heading = request.random.choose(&Side::ALL);
@@ -94,20 +139,20 @@ fn random_walk(request: &mut Request<'_>, taken: &mut FxHashSet<Position>) -> Ve
             let mut choices = [&Side::ALL[..], &[heading; 4]].concat();
             choices.retain(|&side| {
                 let next @ (x, y) = step(at, side);
-                x < width && y < height && !taken.contains(&next)
+                x < width && y < height && !taken[index(next)]
             });
             if choices.is_empty() {
                 break;
             }
             heading = request.random.choose(&choices);
             at = step(at, heading);
-            taken.insert(at);
+            taken[index(at)] = true;
             path.push((at, heading));
         }
         if path.len() >= 3 {
             return path;
         }
-        path.iter().for_each(|(position, _)| _ = taken.remove(position));
+        path.iter().for_each(|&(position, _)| taken[index(position)] = false);
     }
     Vec::new()
 }

@@ -8,6 +8,7 @@
 //! ```
 
 mod circuits;
+mod games;
 mod lattice_paths;
 mod named_sets;
 mod networks;
@@ -15,11 +16,15 @@ mod packing;
 mod random_sets;
 mod recipe;
 mod request;
+mod sample_maps;
 
 pub use recipe::{FamilyError, MAX_SIDE, Recipe, Size};
 use request::Request;
 
 use crate::wang::Problem;
+
+/// The most pins in a generated problem.
+const MOST_PINS: u32 = 1_000_000;
 
 /// A kind of problem that a [`Recipe`] can name.
 #[derive(Clone, Copy, Debug)]
@@ -45,9 +50,12 @@ pub const FAMILIES: &[Family] = &[
     family("holed:PIECES,HOLES", packing::holed, "Cover a rectangle with scattered holes"),
     family("mutilated", packing::mutilated, "Dominoes on a board without two opposite corners"),
     family("aztec", packing::aztec, "Dominoes on the Aztec diamond"),
+    family("rooms:DOOR,HOLES", packing::rooms, "Dominoes in two rooms that are joined by a narrow door"),
+    family("rep-tile:PIECE", packing::rep_tile, "Cover a polyomino, enlarged by the size, with copies of itself"),
     family("ice", lattice_paths::ice, "The six-vertex model with domain walls"),
     family("lozenges:PATHS", lattice_paths::lozenges, "Lozenges on a hexagon, as disjoint paths"),
     family("parity", lattice_paths::parity, "Lines that cannot end, and one that comes in"),
+    family("bottleneck:GAP,PATHS", lattice_paths::bottleneck, "Disjoint paths through a gap in a wall"),
     family("numberlink:WIRES", lattice_paths::numberlink, "Join pairs of terminals by disjoint wires"),
     family("automaton:RULE", circuits::automaton, "Run a cellular automaton backwards from a row that it reached"),
     family("eden:RULE", circuits::eden, "Run a cellular automaton backwards from a random row"),
@@ -59,6 +67,7 @@ pub const FAMILIES: &[Family] = &[
     family("corners:TILES,COLORS", random_sets::corners, "Random tiles with coloured corners"),
     family("planted-tiles:COLORS,EXTRA", random_sets::planted, "Random tiles inside the boundary of a hidden tiling"),
     family("edge-matching:COLORS", random_sets::edge_matching, "The turnable pieces of a random framed board"),
+    family("game:THEME,SAMPLE", games::game, "A map from the windows of a random coast, dungeon or town"),
     family("free:SET", named_sets::free, "A built-in set on a free rectangle"),
     family("torus:SET", named_sets::torus, "A built-in set on a torus"),
     family("pinned:SET,PINS", named_sets::pinned, "A built-in set with random cells pinned to half of its tiles"),

@@ -1,9 +1,7 @@
 //! Families of regions for a fixed tile set.
 
-use super::{FamilyError, Request};
+use super::{FamilyError, MOST_PINS, Request};
 use crate::wang::{Color, MAX_COLORS, MAX_TILES, Problem, TileId, TileSet, Wrap, builtin};
-
-const MOST_PINS: u32 = 1_000_000;
 
 pub(super) fn free(request: &mut Request<'_>) -> Result<Problem, FamilyError> {
     Ok(Problem { tiles: builtin::tile_set(request.text("SET"))?, region: request.rectangle().build()? })

@@ -4,6 +4,7 @@
 //! north boundary names the gate and its row, which the tiles count down.
 
 use super::{FamilyError, Request};
+use crate::collections::ClaimedVec;
 use crate::wang::{Color, Problem, Side, Tile, TileSet};
 
 /// The tiles grow with the wires, by four for each.
@@ -59,19 +60,20 @@ fn tiles(wires: u32) -> Vec<Tile> {
 pub(super) fn network(request: &mut Request<'_>) -> Result<Problem, FamilyError> {
     let (columns, wires) = (request.width, request.height);
     request.require_size((2..=MOST_WIRES).contains(&wires), &format!("from 2 to {MOST_WIRES} high"))?;
-    let mut gates = vec![Gate::Comparator; request.number("COMPARATORS", 0..=columns)? as usize];
-    gates.resize(columns as usize, Gate::Crossing);
+    let mut gates = ClaimedVec::filled(Gate::Crossing, columns as usize, &request.memory)?;
+    gates[..request.number("COMPARATORS", 0..=columns)? as usize].fill(Gate::Comparator);
     request.random.shuffle(&mut gates);
 
     let mut bits: Vec<Color> = (0..wires).map(|_| request.random.below(2) as Color).collect();
-    let mut calls = Vec::with_capacity(gates.len());
-    for gate in gates {
+    let mut calls = ClaimedVec::with_capacity(gates.len(), &request.memory)?;
+    for gate in &gates {
         let row = request.random.below(wires - 1);
         let pair = bits[row as usize..].first_chunk_mut().expect("a gate has two wires");
         *pair = gate.outputs(*pair);
-        calls.push(gate.call(row));
+        calls.push_reserved(gate.call(row));
     }
-    let region = request.along(request.rectangle().border(Side::South, BLANK), Side::North, calls);
+    let region =
+        request.along(request.rectangle().border(Side::South, BLANK), Side::North, calls.iter().copied());
     let region = request.along(region, Side::East, bits);
     Ok(Problem { tiles: TileSet::from_numbered(tiles(wires))?, region: region.build()? })
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{FamilyError, Request};
+use crate::collections::ClaimedVec;
 use crate::wang::random::Random;
 use crate::wang::{Color, MAX_COLORS, MAX_TILES, Problem, Side, Tile, TileSet, Wrap};
 
@@ -66,17 +67,19 @@ pub(super) fn planted(request: &mut Request<'_>) -> Result<Problem, FamilyError>
         fitting[corner(north, west)].push((east, south));
     }
 
-    let [north, west]: [Vec<Color>; 2] =
-        [request.width, request.height].map(|len| (0..len).map(|_| random.below(colors) as Color).collect());
-    let (mut south, mut east) = (north.clone(), west.clone());
+    let mut draw_side =
+        |len| ClaimedVec::collect((0..len).map(|_| random.below(colors) as Color), &request.memory);
+    let (north, west) = (draw_side(request.width)?, draw_side(request.height)?);
+    let (mut south, mut east) = (north.try_clone()?, west.try_clone()?);
     for across in &mut east {
         for down in &mut south {
             (*across, *down) = random.choose(&fitting[corner(*down, *across)]);
         }
     }
     let sides = Side::ALL.into_iter().zip([north, east, south, west]);
-    let region =
-        sides.fold(request.rectangle(), |region, (side, colors)| request.along(region, side, colors));
+    let region = sides.fold(request.rectangle(), |region, (side, colors)| {
+        request.along(region, side, colors.iter().copied())
+    });
     Ok(Problem { tiles: TileSet::from_numbered(tiles)?, region: region.build()? })
 }
 

@@ -6,6 +6,8 @@ use std::str::FromStr;
 use serde::Deserialize;
 
 use super::{FAMILIES, Request, split_parameters};
+use crate::collections::ClaimedVec;
+use crate::limits::{Memory, OutOfMemory};
 use crate::wang::builtin::UnknownSet;
 use crate::wang::{Problem, Region, RegionError, RulesError, TileSetError};
 
@@ -50,6 +52,9 @@ pub enum FamilyError {
     /// The pieces would need too many tiles.
     #[error(transparent)]
     Rules(#[from] RulesError),
+    /// The problem does not fit the memory.
+    #[error("{0}")]
+    Memory(#[from] OutOfMemory),
     /// The region would be past a limit.
     #[error(transparent)]
     Region(#[from] RegionError),
@@ -95,6 +100,11 @@ pub struct Recipe {
 impl Recipe {
     /// Makes the problem.
     pub fn problem(&self) -> Result<Problem, FamilyError> {
+        self.problem_in(&Memory::default())
+    }
+
+    /// Like [`problem`](Self::problem), with what it builds claimed from `memory` until it is done.
+    pub fn problem_in(&self, memory: &Memory) -> Result<Problem, FamilyError> {
         let (name, values) = split_parameters(&self.family);
         let family = FAMILIES.iter().find(|family| family.name() == name.replace('_', "-"));
         let family = family.ok_or_else(|| FamilyError::UnknownFamily(name.chars().take(60).collect()))?;
@@ -102,14 +112,16 @@ impl Recipe {
             return Err(FamilyError::NotASize);
         }
         Region::rectangle(self.size.width, self.size.height)?;
-        (family.build)(&mut Request::new(family.usage, values, self.size, self.seed)?)
+        (family.build)(&mut Request::new(family.usage, values, self.size, self.seed, memory)?)
     }
 
     /// The bytes of the problem file, whose comment is the command that makes it.
     pub fn to_file(&self) -> Result<Vec<u8>, FamilyError> {
-        let mut file = Vec::new();
-        self.problem()?.write_stated_json(&self.command(), &mut file).expect("memory can be written to");
-        Ok(file)
+        let mut file = ClaimedVec::new(&Memory::default());
+        match self.problem()?.write_stated_json(&self.command(), &mut file) {
+            Ok(()) => Ok(file.into_vec()),
+            Err(error) => Err(error.downcast::<OutOfMemory>().expect("only memory can run out").into()),
+        }
     }
 
     /// The command that prints the problem file.

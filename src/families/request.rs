@@ -3,8 +3,9 @@
 use std::ops::RangeInclusive;
 
 use super::{FamilyError, Size, split_parameters};
+use crate::limits::Memory;
 use crate::wang::random::Random;
-use crate::wang::{Color, Region, RegionBuilder, Side};
+use crate::wang::{Color, EdgeRun, Region, RegionBuilder, Side};
 
 /// The most positions for a family whose work or file grows with the area.
 const MAX_VISITED_POSITIONS: u64 = 100_000_000;
@@ -16,6 +17,7 @@ pub(super) struct Request<'a> {
     pub width: u32,
     pub height: u32,
     pub random: Random,
+    pub memory: Memory,
 }
 
 impl<'a> Request<'a> {
@@ -24,13 +26,21 @@ impl<'a> Request<'a> {
         values: Vec<&'a str>,
         size: Size,
         seed: u64,
+        memory: &Memory,
     ) -> Result<Self, FamilyError> {
         let (_, names) = split_parameters(usage);
         if names.len() != values.len() {
             return Err(FamilyError::Usage(usage));
         }
         let parameters = names.into_iter().zip(values).collect();
-        Ok(Self { usage, parameters, width: size.width, height: size.height, random: Random::new(seed) })
+        Ok(Self {
+            usage,
+            parameters,
+            width: size.width,
+            height: size.height,
+            random: Random::new(seed),
+            memory: memory.clone(),
+        })
     }
 
     pub(super) fn text(&self, name: &str) -> &'a str {
@@ -62,7 +72,7 @@ impl<'a> Request<'a> {
     }
 
     pub(super) fn rectangle(&self) -> RegionBuilder {
-        Region::builder(self.width, self.height)
+        Region::builder_in(self.width, self.height, &self.memory)
     }
 
     /// The box with one colour all round.
@@ -77,28 +87,14 @@ impl<'a> Request<'a> {
         side: Side,
         colors: impl IntoIterator<Item = Color>,
     ) -> RegionBuilder {
-        (0..).zip(colors).fold(region, |region, (index, color)| match side {
-            Side::North => region.edge(index, 0, side, color),
-            Side::East => region.edge(self.width - 1, index, side, color),
-            Side::South => region.edge(index, self.height - 1, side, color),
-            Side::West => region.edge(0, index, side, color),
+        let first = EdgeRun { len: 1, ..EdgeRun::along_box(self.width, self.height, side, 0) };
+        (0..).zip(colors).fold(region, |region, (index, color)| {
+            let (x, y) = if side.is_horizontal() { (index, first.y) } else { (first.x, index) };
+            region.edge_run(EdgeRun { x, y, color, ..first })
         })
     }
 
     pub(super) fn random_position(&mut self) -> (u32, u32) {
         (self.random.below(self.width), self.random.below(self.height))
     }
-}
-
-/// Prescribes `color(x, y, side)` for each side of a cell that faces a hole.
-pub(super) fn line_holes(shape: &Region, color: impl Fn(u32, u32, Side) -> Color) -> RegionBuilder {
-    let mut region = shape.clone().into_builder();
-    for (x, y) in shape.holes().iter().flat_map(|run| (run.x..run.x + run.len).map(|x| (x, run.y))) {
-        for side in Side::ALL {
-            if let Some((x, y)) = shape.neighbor(x, y, side.opposite()) {
-                region = region.edge(x, y, side, color(x, y, side));
-            }
-        }
-    }
-    region
 }

@@ -1,11 +1,20 @@
 //! The formula itself, and the assignment checker.
 
+use std::sync::Arc;
+
+use crate::collections::ClaimedVec;
+use crate::limits::{Memory, OutOfMemory};
+
 /// The three positions of a clause. Variables count from 0 here, and from 1 in files and messages.
 pub type Clause = [u32; 3];
 
 /// Why a list of clauses is not a [`Formula`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum FormulaError {
+    /// The formula does not fit the memory.
+    #[error("{0}")]
+    Memory(#[from] OutOfMemory),
     /// There is no clause.
     #[error("a formula needs at least one clause")]
     Empty,
@@ -30,7 +39,8 @@ pub enum FormulaError {
 /// n clauses over n variables, each of which fills exactly three positions.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Formula {
-    clauses: Vec<Clause>,
+    /// Clones share them.
+    clauses: Arc<Vec<Clause>>,
 }
 
 impl Formula {
@@ -40,13 +50,13 @@ impl Formula {
         if variables == 0 {
             return Err(FormulaError::Empty);
         }
-        let mut counts = vec![0_u32; variables];
+        let mut counts = ClaimedVec::<u32>::zeroed(variables, &Memory::default())?;
         for &variable in clauses.as_flattened() {
             *counts.get_mut(variable as usize).ok_or(FormulaError::OutOfRange { variable, variables })? += 1;
         }
-        match (0..).zip(counts).find(|&(_, count)| count != 3) {
-            Some((variable, count)) => Err(FormulaError::NotCubic { variable, count }),
-            None => Ok(Self { clauses }),
+        match (0..).zip(&counts).find(|&(_, &count)| count != 3) {
+            Some((variable, &count)) => Err(FormulaError::NotCubic { variable, count }),
+            None => Ok(Self { clauses: Arc::new(clauses) }),
         }
     }
 
@@ -61,12 +71,16 @@ impl Formula {
     }
 
     /// For each variable, the clauses of its three positions, in order.
-    pub(crate) fn occurrences(&self) -> Vec<Vec<usize>> {
-        let mut clauses_of = vec![Vec::new(); self.variables()];
-        for (index, clause) in self.clauses.iter().enumerate() {
-            clause.iter().for_each(|&variable| clauses_of[variable as usize].push(index));
+    pub(crate) fn occurrences(&self, memory: &Memory) -> Result<ClaimedVec<[u32; 3]>, OutOfMemory> {
+        let mut clauses_of = ClaimedVec::<[u32; 3]>::zeroed(self.variables(), memory)?;
+        for (index, clause) in (0..).zip(self.clauses()) {
+            for &variable in clause {
+                // Each of the variable's three clauses enters from the right.
+                let [_, second, third] = clauses_of[variable as usize];
+                clauses_of[variable as usize] = [second, third, index];
+            }
         }
-        clauses_of
+        Ok(clauses_of)
     }
 
     /// Whether `assignment` has a value per variable and makes exactly one position of each clause true.

@@ -4,7 +4,9 @@
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use super::{Clause, Formula, search};
+use super::{Clause, Formula, FormulaError};
+use crate::collections::ClaimedVec;
+use crate::limits::{Memory, OutOfMemory};
 use crate::wang::random::Random;
 
 /// A kind of formula that [`generate`] makes.
@@ -22,6 +24,12 @@ pub enum Family {
 }
 
 impl Family {
+    /// The family with this name, as it is displayed.
+    pub fn named(name: &str) -> Option<Self> {
+        let all = [Self::Planted, Self::Refuted, Self::Thrash, Self::ThrashLinked];
+        all.into_iter().find(|family| family.to_string() == name)
+    }
+
     /// The answer that every formula of the family has.
     pub fn is_satisfiable(self) -> bool {
         self == Self::Planted
@@ -50,15 +58,24 @@ impl fmt::Display for Family {
     }
 }
 
-/// A family has no formula of the size asked for.
+/// A formula of the size asked for cannot be made.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(
-    "the {family} family has no formula of {variables} variables: its sizes are {}, {}, {}, … up to the limit of {}",
-    .family.sizes().start(), .family.sizes().start() + 3, .family.sizes().start() + 6, .family.sizes().end()
-)]
-pub struct SizeError {
-    family: Family,
-    variables: usize,
+#[non_exhaustive]
+pub enum SizeError {
+    /// The family has no formula of that size.
+    #[error(
+        "the {family} family has no formula of {variables} variables: its sizes are {}, {}, {}, … up to the limit of {}",
+        .family.sizes().start(), .family.sizes().start() + 3, .family.sizes().start() + 6, .family.sizes().end()
+    )]
+    NotInFamily {
+        /// The family.
+        family: Family,
+        /// The size asked for.
+        variables: usize,
+    },
+    /// The formula does not fit the memory.
+    #[error("{0}")]
+    Memory(#[from] OutOfMemory),
 }
 
 /// The family's formula of this size and seed. The thrash families have one per size, whatever the seed.
@@ -72,20 +89,27 @@ pub struct SizeError {
 pub fn generate(family: Family, variables: usize, seed: u64) -> Result<Formula, SizeError> {
     let sizes = family.sizes();
     if !sizes.contains(&variables) || variables % 3 != sizes.start() % 3 {
-        return Err(SizeError { family, variables });
+        return Err(SizeError::NotInFamily { family, variables });
     }
-    let (size, mut random) = (variables as u32, Random::new(seed));
+    let (size, mut random, memory) = (variables as u32, Random::new(seed), &Memory::default());
     loop {
         let clauses = match family {
-            Family::Planted => planted(size, &mut random),
-            Family::Refuted => three_copies(0..size, &mut random).as_chunks().0.to_vec(),
-            Family::Thrash => thrash(size),
-            Family::ThrashLinked => linked(thrash(size)),
+            Family::Planted => planted(size, &mut random, memory)?,
+            Family::Refuted => {
+                ClaimedVec::copy_of(three_copies(0..size, &mut random, memory)?.as_chunks().0, memory)?
+            }
+            Family::Thrash => thrash(size, memory)?,
+            Family::ThrashLinked => linked(thrash(size, memory)?),
         };
-        let formula = Formula::new(clauses).expect("each variable was placed three times");
+        let formula = match Formula::new(clauses.into_vec()) {
+            Err(FormulaError::Memory(shortage)) => return Err(shortage.into()),
+            formula => formula.expect("each variable was placed three times"),
+        };
         let is_member = match family {
             Family::Planted => !repeats_a_variable(&formula),
-            Family::Refuted => !repeats_a_variable(&formula) && !search::is_satisfiable(&formula),
+            Family::Refuted => {
+                !repeats_a_variable(&formula) && formula.assignments_in(memory)?.next().is_none()
+            }
             Family::Thrash | Family::ThrashLinked => true,
         };
         if is_member {
@@ -99,37 +123,41 @@ fn repeats_a_variable(formula: &Formula) -> bool {
 }
 
 /// Makes a random third of the variables true, and deals one true and two false ones to each clause.
-fn planted(size: u32, random: &mut Random) -> Vec<Clause> {
-    let mut variables: Vec<u32> = (0..size).collect();
+fn planted(size: u32, random: &mut Random, memory: &Memory) -> Result<ClaimedVec<Clause>, OutOfMemory> {
+    let mut variables = ClaimedVec::collect(0..size, memory)?;
     random.shuffle(&mut variables);
     let (true_ones, false_ones) = variables.split_at(size as usize / 3);
-    let true_ones = three_copies(true_ones.iter().copied(), random);
-    let false_ones = three_copies(false_ones.iter().copied(), random);
+    let true_ones = three_copies(true_ones.iter().copied(), random, memory)?;
+    let false_ones = three_copies(false_ones.iter().copied(), random, memory)?;
     let deal = |(&a, &[b, c]): (&u32, &[u32; 2])| {
         let mut clause = [a, b, c];
         random.shuffle(&mut clause);
         clause
     };
-    true_ones.iter().zip(false_ones.as_chunks().0).map(deal).collect()
+    ClaimedVec::collect(true_ones.iter().zip(false_ones.as_chunks().0).map(deal), memory)
 }
 
 /// Groups of three variables, each with its one clause three times, then `x x y` and `x y y`.
-fn thrash(size: u32) -> Vec<Clause> {
+fn thrash(size: u32, memory: &Memory) -> Result<ClaimedVec<Clause>, OutOfMemory> {
     let (x, y) = (size - 2, size - 1);
     let groups = (0..x).step_by(3).flat_map(|first| [[first, first + 1, first + 2]; 3]);
-    groups.chain([[x, x, y], [x, y, y]]).collect()
+    ClaimedVec::collect(groups.chain([[x, x, y], [x, y, y]]), memory)
 }
 
 /// Exchanges the first variable of each group's last clause with that of the next group's first.
-fn linked(mut clauses: Vec<Clause>) -> Vec<Clause> {
+fn linked(mut clauses: ClaimedVec<Clause>) -> ClaimedVec<Clause> {
     for next in (3..clauses.len() - 2).step_by(3) {
         (clauses[next - 1][0], clauses[next][0]) = (clauses[next][0], clauses[next - 1][0]);
     }
     clauses
 }
 
-fn three_copies(variables: impl Iterator<Item = u32>, random: &mut Random) -> Vec<u32> {
-    let mut copies: Vec<u32> = variables.flat_map(|variable| [variable; 3]).collect();
+fn three_copies(
+    variables: impl Iterator<Item = u32>,
+    random: &mut Random,
+    memory: &Memory,
+) -> Result<ClaimedVec<u32>, OutOfMemory> {
+    let mut copies = ClaimedVec::collect(variables.flat_map(|variable| [variable; 3]), memory)?;
     random.shuffle(&mut copies);
-    copies
+    Ok(copies)
 }

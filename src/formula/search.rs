@@ -8,15 +8,18 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 
 use super::{Clause, Formula};
+use crate::collections::ClaimedVec;
+use crate::limits::{Claim, Memory, OutOfMemory};
 use crate::wang::Deadline;
 
-/// The remembered counts are forgotten when they take about this much memory.
+/// The remembered counts are forgotten when they take about this much memory, or when there is no more.
 const MAX_MEMO_BYTES: usize = 24 << 20;
 const BYTES_PER_MEMO_ENTRY: usize = 128;
 const STEPS_PER_CLOCK_READING: u64 = 64;
 
 impl Formula {
-    /// Lists each satisfying assignment once, as the value of every variable.
+    /// Lists each satisfying assignment once, as the value of every variable. It panics if the search does
+    /// not fit the memory, which [`assignments_in`](Self::assignments_in) reports as an error.
     ///
     /// ```
     /// let formula = wangbench::formula::Formula::new(vec![[0, 1, 2]; 3])?;
@@ -25,43 +28,45 @@ impl Formula {
     /// # Ok::<(), wangbench::formula::FormulaError>(())
     /// ```
     pub fn assignments(&self) -> Assignments<'_> {
-        let clauses_of = self.occurrences();
-        let fills_a_clause_twice = |clauses: &Vec<usize>| clauses.windows(2).any(|pair| pair[0] == pair[1]);
-        Assignments {
+        self.assignments_in(&Memory::default()).expect("the search fits the memory")
+    }
+
+    /// Like [`assignments`](Self::assignments), with the search claimed from `memory`.
+    pub fn assignments_in(&self, memory: &Memory) -> Result<Assignments<'_>, OutOfMemory> {
+        let clauses_of = self.occurrences(memory)?;
+        let fills_a_clause_twice = |&[a, b, c]: &[u32; 3]| i8::from(a == b || b == c);
+        Ok(Assignments {
             clauses: self.clauses(),
-            blockers: clauses_of.iter().map(|clauses| fills_a_clause_twice(clauses).into()).collect(),
+            blockers: ClaimedVec::collect(clauses_of.iter().map(fills_a_clause_twice), memory)?,
             clauses_of,
             covered: vec![0; self.variables().div_ceil(64)],
-            path: Vec::new(),
+            path: ClaimedVec::with_capacity(self.variables() / 3 + 1, memory)?,
             // The true variables cover three clauses each.
             is_at_new_node: self.variables().is_multiple_of(3),
             memo: FxHashMap::default(),
+            memo_claim: memory.empty_claim(),
             found: BigUint::ZERO,
             steps: 0,
             deadline: Deadline::NEVER,
             gave_up: false,
-        }
+        })
     }
-}
-
-/// Whether the formula has a satisfying assignment.
-pub(super) fn is_satisfiable(formula: &Formula) -> bool {
-    formula.assignments().next().is_some()
 }
 
 /// The iterator of [`Formula::assignments`].
 #[derive(Debug)]
 pub struct Assignments<'a> {
     clauses: &'a [Clause],
-    clauses_of: Vec<Vec<usize>>,
+    clauses_of: ClaimedVec<[u32; 3]>,
     /// A bit per clause.
     covered: Vec<u64>,
     /// Per variable, the number of reasons why it cannot be made true.
-    blockers: Vec<i8>,
-    path: Vec<Branch>,
+    blockers: ClaimedVec<i8>,
+    path: ClaimedVec<Branch>,
     is_at_new_node: bool,
     /// The number of ways to complete a set of covered clauses.
     memo: FxHashMap<Vec<u64>, BigUint>,
+    memo_claim: Claim,
     found: BigUint,
     steps: u64,
     deadline: Deadline,
@@ -137,7 +142,7 @@ impl Assignments<'_> {
         };
         if choices(&&tightest) > 0 {
             let found_before = self.found.clone();
-            self.path.push(Branch { untried: tightest.into_iter(), chosen: None, found_before });
+            self.path.push_reserved(Branch { untried: tightest.into_iter(), chosen: None, found_before });
         }
         false
     }
@@ -150,10 +155,12 @@ impl Assignments<'_> {
         branch.chosen = branch.untried.find(|&variable| self.blockers[variable as usize] == 0);
         if let Some(variable) = branch.chosen {
             self.set(variable, true);
-            self.path.push(branch);
+            self.path.push_reserved(branch);
             self.is_at_new_node = true;
         } else {
-            if self.memo.len() * (BYTES_PER_MEMO_ENTRY + size_of_val(&*self.covered)) > MAX_MEMO_BYTES {
+            let bytes = self.memo.len() * (BYTES_PER_MEMO_ENTRY + size_of_val(&*self.covered));
+            // While the table grows, it is there twice.
+            if bytes > MAX_MEMO_BYTES || self.memo_claim.resize(2 * bytes as u64).is_err() {
                 self.memo.clear();
             }
             self.memo.insert(self.covered.clone(), &self.found - branch.found_before);
@@ -161,7 +168,7 @@ impl Assignments<'_> {
     }
 
     fn set(&mut self, variable: u32, value: bool) {
-        for &clause in &self.clauses_of[variable as usize] {
+        for clause in self.clauses_of[variable as usize].map(|clause| clause as usize) {
             self.covered[clause / 64] ^= 1 << (clause % 64);
             for neighbor in self.clauses[clause] {
                 self.blockers[neighbor as usize] += if value { 1 } else { -1 };

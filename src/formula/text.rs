@@ -3,6 +3,8 @@
 use std::fmt;
 
 use super::{Clause, Formula, FormulaError};
+use crate::collections::ClaimedVec;
+use crate::limits::Memory;
 
 /// The most variables that a file may declare. It bounds the time spent reading a formula whose
 /// region is then refused: at this size, only one that is nearly all clauses `v v v` has a region.
@@ -21,7 +23,7 @@ pub enum ParseError {
         /// What is wrong there.
         cause: SyntaxError,
     },
-    /// The clauses are well written, but not cubic.
+    /// The clauses are well written, but are not cubic or do not fit the memory.
     #[error(transparent)]
     Clauses(#[from] FormulaError),
 }
@@ -103,8 +105,12 @@ pub enum SyntaxError {
 /// ```
 pub fn parse(text: &str) -> Result<Formula, ParseError> {
     let mut words = Words::new(text);
-    let clauses = read_header(&mut words).and_then(|declared| read_clauses(&mut words, declared));
-    Ok(Formula::new(clauses.map_err(|cause| words.locate(cause))?)?)
+    let declared = read_header(&mut words).map_err(|cause| words.locate(cause))?;
+    // A clause takes six bytes at the very least, whatever the header says.
+    let room = (declared as usize).min(text.len() / 6);
+    let mut clauses = ClaimedVec::with_capacity(room, &Memory::default()).map_err(FormulaError::from)?;
+    read_clauses(&mut words, declared, &mut clauses).map_err(|cause| words.locate(cause))?;
+    Ok(Formula::new(clauses.into_vec())?)
 }
 
 /// The number of variables and of clauses.
@@ -130,8 +136,11 @@ fn read_header(words: &mut Words<'_>) -> Result<u64, SyntaxError> {
     if variables == clauses { Ok(clauses) } else { Err(SyntaxError::CountsDiffer { variables, clauses }) }
 }
 
-fn read_clauses(words: &mut Words<'_>, declared: u64) -> Result<Vec<Clause>, SyntaxError> {
-    let mut clauses = Vec::new();
+fn read_clauses(
+    words: &mut Words<'_>,
+    declared: u64,
+    clauses: &mut ClaimedVec<Clause>,
+) -> Result<(), SyntaxError> {
     let (mut clause, mut filled) = ([0; 3], 0);
     loop {
         let word = words.next_outside_comments();
@@ -153,7 +162,7 @@ fn read_clauses(words: &mut Words<'_>, declared: u64) -> Result<Vec<Clause>, Syn
                 filled += 1;
             }
             Some(0) | None => {
-                clauses.push(clause);
+                clauses.push_reserved(clause);
                 filled = 0;
                 if is_end {
                     break;
@@ -162,7 +171,7 @@ fn read_clauses(words: &mut Words<'_>, declared: u64) -> Result<Vec<Clause>, Syn
         }
     }
     let found = clauses.len();
-    if found as u64 == declared { Ok(clauses) } else { Err(SyntaxError::TooFewClauses { declared, found }) }
+    if found as u64 == declared { Ok(()) } else { Err(SyntaxError::TooFewClauses { declared, found }) }
 }
 
 /// The value of a word of digits, which stops growing at `u64::MAX`.

@@ -7,10 +7,39 @@ use super::seam;
 use super::tile::{self, from_side};
 use super::view::View;
 use crate::picture::drawing::{Drawing, Point, Rgb};
-use crate::wang::{Color, Region, Side, TileId, Tiling};
+use crate::wang::{Color, Problem, Region, Side, TileId, Tiling};
 
 /// A cell without a tile.
 pub(super) const BARE_CELL: Rgb = Rgb(0xc2c8d0);
+
+/// The corners of the visible positions.
+pub(super) struct Cells {
+    /// `None` stands for a cell without a tile.
+    pub by_tile: BTreeMap<Option<TileId>, Vec<Point>>,
+    pub holes: Vec<Point>,
+}
+
+impl Cells {
+    /// Without a tiling, only the cells in `forced` have a tile.
+    pub fn new(
+        view: &View,
+        problem: &Problem,
+        tiling: Option<&Tiling>,
+        forced: &BTreeMap<(u32, u32), TileId>,
+    ) -> Self {
+        let (mut by_tile, mut holes) = (BTreeMap::<_, Vec<_>>::new(), Vec::new());
+        for y in view.rows.cells.clone() {
+            for x in view.columns.cells.clone() {
+                let tile = tiling.map_or_else(|| forced.get(&(x, y)).copied(), |tiling| tiling.get(x, y));
+                let tile = tile.filter(|&tile| usize::from(tile) < problem.tiles.len());
+                let places =
+                    if problem.region.contains(x, y) { by_tile.entry(tile).or_default() } else { &mut holes };
+                places.push(view.corner(x, y));
+            }
+        }
+        Self { by_tile, holes }
+    }
+}
 
 /// Draws the visible cells at `size` pixels each. Without a tiling, a cell shows its prescribed
 /// colours, and its tile if it is pinned to just one.
@@ -18,24 +47,15 @@ pub(super) fn draw(
     view: &View,
     size: f32,
     palette: &Palette,
-    region: &Region,
+    problem: &Problem,
     tiling: Option<&Tiling>,
 ) -> Drawing {
-    let pins = region.pins().iter().filter(|pin| view.shows(pin.x, pin.y));
-    let forced: BTreeMap<(u32, u32), TileId> =
-        pins.clone().filter(|pin| pin.tiles.len() == 1).map(|pin| ((pin.x, pin.y), pin.tiles[0])).collect();
-    let mut cells: BTreeMap<Option<TileId>, Vec<Point>> = BTreeMap::new();
-    let mut holes = Vec::new();
-    for y in view.rows.cells.clone() {
-        for x in view.columns.cells.clone() {
-            let tile = tiling.map_or_else(|| forced.get(&(x, y)).copied(), |tiling| tiling.get(x, y));
-            let tile = tile.filter(|&tile| usize::from(tile) < palette.tiles.len());
-            let places = if region.contains(x, y) { cells.entry(tile).or_default() } else { &mut holes };
-            places.push(view.corner(x, y));
-        }
-    }
+    let region = &problem.region;
+    let forced = region.pins().iter().filter(|pin| view.shows(pin.x, pin.y) && pin.tiles.len() == 1);
+    let forced = forced.map(|pin| ((pin.x, pin.y), pin.tiles[0])).collect();
+    let Cells { by_tile, holes } = Cells::new(view, problem, tiling, &forced);
     let mut board = Drawing::default();
-    for (tile, places) in cells {
+    for (tile, places) in by_tile {
         board.copies(tile.map_or_else(|| bare_cell(size), |tile| tile::draw(palette, tile, size)), places);
     }
     let prescribed = prescribed_sides(view, region);
@@ -45,21 +65,35 @@ pub(super) fn draw(
             board.copies(tile::triangle(palette, side, color, size), corners(cells));
         }
     }
-    add_grid(&mut board, view, size);
+    add_grid(&mut board, view, size, Rgb::INK);
     board.copies(hole(size), holes);
     for (&(side, _), cells) in &prescribed {
         board.copies(edge_mark(side, size), corners(cells));
     }
-    // A tile's number takes the middle, and leaves a pin the corner.
-    let shift = if palette.style.tile_numbers { -0.32 * size } else { 0.0 };
-    let mut mark = Drawing::default();
-    mark.place(pin_mark(size), (shift, shift));
-    board.copies(mark, corners(&pins.map(|pin| (pin.x, pin.y)).collect()));
+    add_pin_marks(&mut board, view, region, size, palette.style.tile_numbers);
     board
 }
 
+/// Marks the pinned cells in their middle or, if a number or a symbol `takes_middle`, in their corner.
+pub(super) fn add_pin_marks(
+    board: &mut Drawing,
+    view: &View,
+    region: &Region,
+    size: f32,
+    takes_middle: bool,
+) {
+    let shift = if takes_middle { -0.32 * size } else { 0.0 };
+    let mut mark = Drawing::default();
+    mark.place(pin_mark(size), (shift, shift));
+    let pins = region.pins().iter().filter(|pin| view.shows(pin.x, pin.y));
+    board.copies(mark, pins.map(|pin| view.corner(pin.x, pin.y)).collect());
+}
+
 /// The visible cells that have each colour prescribed on each side. A colour on a seam shows at both ends.
-fn prescribed_sides(view: &View, region: &Region) -> BTreeMap<(Side, Color), BTreeSet<(u32, u32)>> {
+pub(super) fn prescribed_sides(
+    view: &View,
+    region: &Region,
+) -> BTreeMap<(Side, Color), BTreeSet<(u32, u32)>> {
     let given = region.edges().iter().map(|&run| (run, false));
     let mirrored = region.edges().iter().filter_map(|run| Some((seam::across(region, run)?, true)));
     let mut sides: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
@@ -74,12 +108,12 @@ fn prescribed_sides(view: &View, region: &Region) -> BTreeMap<(Side, Color), BTr
     sides
 }
 
-fn add_grid(board: &mut Drawing, view: &View, size: f32) {
+pub(super) fn add_grid(board: &mut Drawing, view: &View, size: f32, ink: Rgb) {
     let (width, height) = (view.columns.pixels, view.rows.pixels);
     let offsets = |cells: u32| (0..=cells).map(move |cell| cell as f32 * size);
     let verticals = offsets(view.columns.len()).map(|x| vec![(x, 0.0), (x, height)]);
     let horizontals = offsets(view.rows.len()).map(|y| vec![(0.0, y), (width, y)]);
-    board.lines(verticals.chain(horizontals).collect(), (size / 50.0).min(1.0), Rgb::INK);
+    board.lines(verticals.chain(horizontals).collect(), (size / 50.0).min(1.0), ink);
 }
 
 pub(super) fn bare_cell(size: f32) -> Drawing {

@@ -2,6 +2,7 @@
 
 mod board;
 pub(crate) mod drawing;
+mod faces;
 mod legend;
 mod overview;
 mod palette;
@@ -14,23 +15,27 @@ mod view;
 mod wiring;
 
 use std::hash::{BuildHasher, RandomState};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use faces::Faces;
 use palette::Palette;
 use scene::Scene;
-pub use style::{Ink, Style};
+pub use style::{Ink, Show, Style};
 pub use view::Window;
 use view::{LARGEST_BOARD, TILE_SIZES, View};
 use wiring::Wiring;
 
 use crate::formula::Formula;
+use crate::limits::{Memory, OutOfMemory};
 use crate::reduction::{self, Reduction};
-use crate::wang::{Fault, Problem, RegionError, TileSet, Tiling, verify};
+use crate::wang::{DecodeError, Fault, Problem, RegionError, TileSet, Tiling, verify};
 use drawing::{Drawing, Font};
 use text::counted;
 
 /// Why there is no picture.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum PictureError {
     /// Text that is not a [`Window`].
     #[error("a window is X,Y,W,H: four whole numbers, with a width and height of at least 1")]
@@ -66,6 +71,12 @@ pub enum PictureError {
     /// The tiling has another size than the region.
     #[error("the tiling belongs to another problem: {0}")]
     ForeignTiling(Fault),
+    /// Pieces are asked for, but the problem has none.
+    #[error(transparent)]
+    NoPieces(#[from] DecodeError),
+    /// The picture does not fit the memory.
+    #[error("{0}")]
+    Memory(#[from] OutOfMemory),
     /// The formula's region cannot be built.
     #[error(transparent)]
     Region(#[from] RegionError),
@@ -106,7 +117,7 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// The numbered tiles and a legend of their colours.
+    /// The numbered tiles and a legend of their colours. It panics if they do not fit the memory.
     pub fn of_tile_set(tiles: &TileSet) -> Self {
         Self::of_tile_set_in(tiles, &Style::default()).expect("every set fits at its usual size")
     }
@@ -115,6 +126,7 @@ impl Picture {
     pub fn of_tile_set_in(tiles: &TileSet, style: &Style) -> Result<Self, PictureError> {
         let size = view::chosen_tile_size(style)?.unwrap_or(legend::sheet_tile_size(tiles.len()));
         view::check_room((tiles.len() as f32).sqrt(), size)?;
+        check_memory(tiles.len() + tiles.color_count() / 4, 0)?;
         let (palette, width) = (Palette::new(tiles, None, style), legend::least_width(tiles.len(), size));
         let title = format!("{}, {}", counted(tiles.len(), "tile"), counted(tiles.color_count(), "colour"));
         let mut drawing = if style.title { Drawing::label(&title, Font::TITLE) } else { Drawing::default() };
@@ -144,7 +156,8 @@ impl Picture {
     ) -> Result<Self, PictureError> {
         let view = View::new(&problem.region, window, style, 0.0)?;
         let fault = first_fault(problem, tiling)?;
-        Ok(Scene { problem, tiling, fault, view, wiring: None, style }.picture())
+        let faces = Faces::of(problem, style)?;
+        Ok(Scene { problem, tiling, fault, view, wiring: None, faces, style }.picture()?)
     }
 
     /// As [`of_problem`](Self::of_problem) for a formula's region, with its variables, signals,
@@ -171,7 +184,25 @@ impl Picture {
         let assignment = tiling.filter(|_| fault.is_none()).and_then(reduction::read_assignment);
         let avoids_text = style.labels || style.tile_numbers;
         let wiring = Some(Wiring { formula, reduction, assignment, avoids_text });
-        Ok(Scene { problem, tiling, fault, view, wiring, style }.picture())
+        let faces = Faces::of(problem, style)?;
+        Ok(Scene { problem, tiling, fault, view, wiring, faces, style }.picture()?)
+    }
+
+    /// Writes a file in `format`. If that does not fit the memory, the error is of the kind `OutOfMemory`.
+    pub fn write(&self, format: Format, writer: impl Write) -> io::Result<()> {
+        let mut out = BufWriter::with_capacity(1 << 16, writer);
+        match format {
+            Format::Svg => {
+                self.drawing.write_svg("t", &self.title, &mut out).and_then(|()| out.write_all(b"\n"))?
+            }
+            Format::Png => self.drawing.write_png(&mut out)?,
+        }
+        out.flush()
+    }
+
+    /// Writes an SVG element for a web page. Its ids are random, so that no picture shows the tiles of another.
+    pub fn write_inline_svg(&self, mut writer: impl Write) -> io::Result<()> {
+        self.drawing.write_svg(&random_prefix(), &self.title, &mut writer)
     }
 
     /// The text of an SVG file.
@@ -179,24 +210,36 @@ impl Picture {
         self.drawing.svg("t", &self.title).into_string() + "\n"
     }
 
-    /// An SVG element for a web page. Its ids are random, so that no picture shows the tiles of another.
+    /// The element that [`write_inline_svg`](Self::write_inline_svg) writes.
     pub fn inline_svg(&self) -> String {
-        let prefix = format!("t{:08x}-", RandomState::new().hash_one(()) as u32);
-        self.drawing.svg(&prefix, &self.title).into_string()
+        self.drawing.svg(&random_prefix(), &self.title).into_string()
     }
 
-    /// The bytes of a PNG file.
+    /// The bytes of a PNG file. It panics if they do not fit the memory, unlike [`write`](Self::write).
     pub fn png(&self) -> Vec<u8> {
-        self.drawing.png()
+        self.encode(Format::Png)
     }
 
-    /// The bytes of a file in `format`.
+    /// The bytes of a file in `format`. It panics if they do not fit the memory, unlike [`write`](Self::write).
     pub fn encode(&self, format: Format) -> Vec<u8> {
-        match format {
-            Format::Svg => self.svg().into_bytes(),
-            Format::Png => self.png(),
-        }
+        let mut file = Vec::new();
+        self.write(format, &mut file).expect("the picture fits the memory");
+        file
     }
+}
+
+fn random_prefix() -> String {
+    format!("t{:08x}-", RandomState::new().hash_one(()) as u32)
+}
+
+/// Refuses a drawing of so many different tiles, and so many cells, marks or corners of wires, unless it fits.
+///
+/// A drawing is a tree of many small vectors, which the plots share and which cannot fail one by one. Its size is
+/// bounded by the limits on tiles and pixels, so it is checked beforehand against measured sizes.
+fn check_memory(tiles: usize, places: u64) -> Result<(), OutOfMemory> {
+    const BYTES_PER_TILE: u64 = 6 << 10;
+    const BYTES_PER_PLACE: u64 = 100;
+    Memory::default().check(tiles as u64 * BYTES_PER_TILE + places * BYTES_PER_PLACE)
 }
 
 fn first_fault(problem: &Problem, tiling: Option<&Tiling>) -> Result<Option<Fault>, PictureError> {

@@ -8,7 +8,9 @@ use tiny_skia::{ColorU8, Pixmap};
 
 use super::palette::Palette;
 use super::view::{Span, View};
-use crate::picture::drawing::{Drawing, Rgb};
+use crate::collections::ClaimedVec;
+use crate::limits::{Memory, OutOfMemory};
+use crate::picture::drawing::{Drawing, Rgb, blank_pixels};
 use crate::wang::{Region, Side};
 
 /// The least thickness of a prescribed edge, in pixels.
@@ -28,11 +30,14 @@ pub(super) struct Overview<'a> {
 impl<'a> Overview<'a> {
     /// Gives each pixel the `ink` of the cell under its middle. A pixel that touches a hole is
     /// made paler, so that no hole is lost between two samples.
-    pub fn new(view: &'a View, region: &'a Region, ink: impl Fn(u32, u32) -> Rgb) -> Self {
+    pub fn new(
+        view: &'a View,
+        region: &'a Region,
+        ink: impl Fn(u32, u32) -> Rgb,
+    ) -> Result<Self, OutOfMemory> {
         let (width, height) = (view.columns.pixels as u32, view.rows.pixels as u32);
-        let mut overview =
-            Self { view, region, pixels: Pixmap::new(width, height).expect("a view has pixels") };
-        let mut near_hole = vec![false; (width * height) as usize];
+        let mut overview = Self { view, region, pixels: blank_pixels(width, height)? };
+        let mut near_hole = ClaimedVec::<bool>::zeroed((width * height) as usize, &Memory::default())?;
         for run in region.holes().iter().filter(|run| view.rows.cells.contains(&run.y)) {
             let columns = view.columns.clip(run.x, run.len);
             if !columns.is_empty() {
@@ -56,7 +61,7 @@ impl<'a> Overview<'a> {
                 overview.set(x, y, channels);
             }
         }
-        overview
+        Ok(overview)
     }
 
     /// Paints each run of prescribed sides as a stripe of its colour's outer ink.

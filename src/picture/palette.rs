@@ -5,8 +5,8 @@ use super::drawing::Rgb;
 use super::text::{printable, shortened};
 use crate::wang::{Color, Region, TileSet};
 
-const PAPER: Rgb = Rgb(0xf7f5ee);
-const SLATE: Rgb = Rgb(0x33363b);
+pub(super) const PAPER: Rgb = Rgb(0xf7f5ee);
+pub(super) const SLATE: Rgb = Rgb(0x33363b);
 /// Nine inks that colour-blind readers can tell apart, the most distinct first.
 const INKS: [Rgb; 9] =
     [Rgb::SKY, Rgb::VERMILION, Rgb::YELLOW, Rgb::BLUE, PAPER, SLATE, Rgb::GREEN, Rgb::PURPLE, Rgb::ORANGE];

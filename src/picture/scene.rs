@@ -2,11 +2,13 @@
 
 use std::collections::BTreeSet;
 
+use super::faces::Faces;
 use super::overview::Overview;
 use super::palette::Palette;
 use super::view::{Span, View};
 use super::wiring::{self, Wiring};
 use super::{Picture, Style, board, legend, seam};
+use crate::limits::OutOfMemory;
 use crate::picture::drawing::{Drawing, Font, Rgb};
 use crate::picture::text::{counted, grouped, listed, rounded, shortened};
 use crate::wang::{Fault, Pin, Problem, Side, TileId, Tiling, Wrap};
@@ -18,15 +20,19 @@ pub(super) struct Scene<'a> {
     pub fault: Option<Fault>,
     pub view: View,
     pub wiring: Option<Wiring<'a>>,
+    /// How the cells look, unless they are drawn as tiles.
+    pub faces: Option<Faces<'a>>,
     pub style: &'a Style,
 }
 
 impl Scene<'_> {
-    pub fn picture(&self) -> Picture {
+    pub fn picture(&self) -> Result<Picture, OutOfMemory> {
+        self.check_memory()?;
         let palette = Palette::new(&self.problem.tiles, Some(&self.problem.region), self.style);
-        let mut board = match self.view.tile_size {
-            Some(size) => board::draw(&self.view, size, &palette, &self.problem.region, self.tiling),
-            None => self.overview(&palette),
+        let mut board = match (self.view.tile_size, &self.faces) {
+            (Some(size), Some(faces)) => faces.board(&self.view, size, self.tiling),
+            (Some(size), None) => board::draw(&self.view, size, &palette, self.problem, self.tiling),
+            (None, _) => self.overview(&palette)?,
         };
         if let Some(wiring) = self.visible_wiring() {
             wiring.draw(&self.view, &mut board);
@@ -53,11 +59,22 @@ impl Scene<'_> {
         drawing.append(board, 12.0);
         if self.style.legend {
             drawing.append(legend::entries(self.mark_entries(), width), 14.0);
-            if self.shows_colors() {
+            if let Some(faces) = &self.faces {
+                drawing.append(faces.key(width), 10.0);
+            } else if self.shows_colors() {
                 self.append_keys(&mut drawing, &palette, width);
             }
         }
-        Picture { title, drawing }
+        Ok(Picture { title, drawing })
+    }
+
+    fn check_memory(&self) -> Result<(), OutOfMemory> {
+        let (Problem { tiles, region }, View { columns, rows, tile_size }) = (self.problem, &self.view);
+        let cells = tile_size.map_or(0, |_| u64::from(columns.len()) * u64::from(rows.len()));
+        let sides = region.edges().iter().map(|run| u64::from(run.len)).sum::<u64>().min(4 * cells);
+        let wires = self.visible_wiring().map_or(0, |wiring| wiring.reduction.blocks.len() as u64);
+        let drawn_tiles = tiles.len().min(cells as usize) + tiles.len().min(legend::LONGEST_KEY);
+        super::check_memory(drawn_tiles + tiles.color_count() / 16, cells + sides + wires)
     }
 
     /// The colours and, without a tiling, the tiles.
@@ -95,7 +112,16 @@ impl Scene<'_> {
         self.view.tile_size.is_some() || self.wiring.is_none()
     }
 
-    fn overview(&self, palette: &Palette) -> Drawing {
+    /// Whether the cells show symbols, and all pins are given symbols.
+    fn shows_given(&self) -> bool {
+        let Problem { tiles, region } = self.problem;
+        let translation = tiles.translation().filter(|_| self.faces.is_some());
+        translation.is_some_and(|translation| {
+            region.pins().iter().all(|pin| translation.symbol_given_by(pin).is_some())
+        })
+    }
+
+    fn overview(&self, palette: &Palette) -> Result<Drawing, OutOfMemory> {
         let Problem { tiles, region } = self.problem;
         let tile_at = |x, y| self.tiling?.get(x, y).filter(|&tile| usize::from(tile) < tiles.len());
         if self.wiring.is_some() {
@@ -103,15 +129,18 @@ impl Scene<'_> {
             let carries_one = |tile: TileId| Some(tiles.color_at(tile, Side::East)) == one;
             let ink =
                 |x, y| if tile_at(x, y).is_some_and(carries_one) { wiring::TRUE_INK } else { Rgb(0xf3f5f7) };
-            return Overview::new(&self.view, region, ink).into_drawing();
+            return Ok(Overview::new(&self.view, region, ink)?.into_drawing());
         }
-        let north_ink = |tile: TileId| palette.look(tiles.color_at(tile, Side::North))[0];
+        let ink = |tile: TileId| match &self.faces {
+            Some(faces) => faces.ink(tile),
+            None => palette.look(tiles.color_at(tile, Side::North))[0],
+        };
         let mut overview =
-            Overview::new(&self.view, region, |x, y| tile_at(x, y).map_or(board::BARE_CELL, north_ink));
-        if self.tiling.is_none() {
+            Overview::new(&self.view, region, |x, y| tile_at(x, y).map_or(board::BARE_CELL, ink))?;
+        if self.tiling.is_none() && self.faces.is_none() {
             overview.add_edges(palette);
         }
-        overview.into_drawing()
+        Ok(overview.into_drawing())
     }
 
     /// Rings the cell at which the verifier stopped.
@@ -153,7 +182,11 @@ impl Scene<'_> {
                 counted(wiring.formula.variables(), "variable"),
                 counted(wiring.reduction.blocks.len(), "crossing")
             ),
-            None => format!("{subject}{surface}: {size} positions, {}", counted(tiles.len(), "tile")),
+            None => {
+                let summary =
+                    self.faces.as_ref().map_or_else(|| counted(tiles.len(), "tile"), Faces::summary);
+                format!("{subject}{surface}: {size} positions, {summary}")
+            }
         }
     }
 
@@ -173,7 +206,7 @@ impl Scene<'_> {
         let pins = self.problem.region.pins().iter().filter(|pin| self.view.shows(pin.x, pin.y));
         let pin =
             |pin: &Pin| format!("({}, {}) to {{{}}}", pin.x, pin.y, shortened(&listed(pin.tiles.iter()), 30));
-        if tile_size.is_some() && pins.clone().next().is_some() {
+        if tile_size.is_some() && !self.shows_given() && pins.clone().next().is_some() {
             notes.push(format!("Pinned: {}.", listed(pins.map(pin))));
         }
         if u64::from(columns.len()) * u64::from(rows.len()) < self.problem.region.positions() {
@@ -184,6 +217,7 @@ impl Scene<'_> {
         if tile_size.is_none() {
             let (across, down) = (scale(columns, "column"), scale(rows, "row"));
             let shown = match (self.tiling, &self.wiring) {
+                (Some(_), None) if self.faces.is_some() => " A pixel shows one cell.",
                 (Some(_), None) => " A pixel shows the north colour of one cell.",
                 (Some(_), Some(_)) if !Wiring::fits(&self.view) => {
                     " A pixel is dark where its cell carries a true signal."
@@ -207,7 +241,7 @@ impl Scene<'_> {
         if self.tiling.is_none() && self.shows_colors() {
             entries.push(framed(board::bare_cell(18.0)).captioned("cell to be tiled"));
         }
-        if detailed && !region.edges().is_empty() {
+        if detailed && self.faces.is_none() && !region.edges().is_empty() {
             entries.push(framed(board::edge_mark(Side::North, 18.0)).captioned("prescribed colour"));
         }
         if self.shows_colors() && !region.holes().is_empty() {
@@ -215,7 +249,8 @@ impl Scene<'_> {
             entries.push(framed(hole).captioned("not in the region"));
         }
         if !region.pins().is_empty() {
-            entries.push(framed(board::pin_mark(18.0)).captioned("pinned cell"));
+            let caption = if self.shows_given() { "given symbol" } else { "pinned cell" };
+            entries.push(framed(board::pin_mark(18.0)).captioned(caption));
         }
         entries.extend(seam::legend(region));
         entries

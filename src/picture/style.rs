@@ -33,7 +33,10 @@ pub struct Style {
     pub tile_numbers: bool,
     /// The side of a tile in pixels, or `None` to fit the picture on a screen.
     pub tile_size: Option<u32>,
-    /// Inks by the name of their colour. A name that no tile has is ignored, so that one style can serve
+    /// What the cells are drawn as. `None` means pieces or symbols if the problem has them, or if its tiles can
+    /// only form whole pieces inside its `border`, and otherwise tiles.
+    pub show: Option<Show>,
+    /// Inks by the name of their colour, piece or symbol. A name that no tile has is ignored, so that one style can serve
     /// several sets.
     pub inks: BTreeMap<String, Ink>,
 }
@@ -47,9 +50,22 @@ impl Default for Style {
             labels: true,
             tile_numbers: false,
             tile_size: None,
+            show: None,
             inks: BTreeMap::new(),
         }
     }
+}
+
+/// What the cells of a region are drawn as.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Show {
+    /// Wang tiles of four triangles
+    Tiles,
+    /// Shapes that are outlined by the colour of the border
+    Pieces,
 }
 
 /// What a colour of a tile set is painted in. It is written `#rrggbb`, `#rgb`, or as a basic name of CSS.

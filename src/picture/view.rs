@@ -62,6 +62,18 @@ impl Window {
             Err(PictureError::MalformedWindow)
         }
     }
+
+    /// The columns and rows of `region` that a window shows, or without one all of them.
+    pub fn clip(window: Option<Self>, region: &Region) -> Result<(Range<u32>, Range<u32>), PictureError> {
+        let (width, height) = (region.width(), region.height());
+        let window = window.unwrap_or(Self { x: 0, y: 0, width, height });
+        let columns = window.x..window.x.saturating_add(window.width).min(width);
+        let rows = window.y..window.y.saturating_add(window.height).min(height);
+        if columns.is_empty() || rows.is_empty() {
+            return Err(PictureError::WindowOutside { window, width, height });
+        }
+        Ok((columns, rows))
+    }
 }
 
 impl FromStr for Window {
@@ -147,13 +159,7 @@ impl View {
         style: &Style,
         overview_row: f32,
     ) -> Result<Self, PictureError> {
-        let (width, height) = (region.width(), region.height());
-        let window = window.unwrap_or(Window { x: 0, y: 0, width, height });
-        let columns = window.x..window.x.saturating_add(window.width).min(width);
-        let rows = window.y..window.y.saturating_add(window.height).min(height);
-        if columns.is_empty() || rows.is_empty() {
-            return Err(PictureError::WindowOutside { window, width, height });
-        }
+        let (columns, rows) = Window::clip(window, region)?;
         let (across, down) = (columns.len() as f32, rows.len() as f32);
         let fit = |(width, height): Point| (width / across).min(height / down);
         let size = fit(SMALL_BOARD).clamp(COMFORTABLE_CELL, LARGEST_CELL).min(fit(BOARD));

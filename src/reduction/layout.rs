@@ -1,7 +1,9 @@
 //! The shape and boundary colours of a formula's region.
 
 use super::{routing, tile_set};
+use crate::collections::ClaimedVec;
 use crate::formula::Formula;
+use crate::limits::Memory;
 use crate::wang::{EdgeRun, HoleRun, MAX_POSITIONS, Problem, Region, RegionError, Side};
 
 /// The variables' column and two spare ones.
@@ -28,30 +30,32 @@ pub struct Reduction {
 }
 
 impl Reduction {
-    /// Builds the region, unless it would have more than [`MAX_POSITIONS`] positions.
+    /// Builds the region, unless it would have more than [`MAX_POSITIONS`] positions or does not fit the memory.
     pub fn new(formula: &Formula) -> Result<Self, RegionError> {
+        let memory = &Memory::default();
         let rows = 4 * formula.variables() as u64 - 1;
         let fixed_columns = u64::from(COLUMNS_BEFORE_BLOCKS + COLUMNS_AFTER_BLOCKS);
         let block_columns = (MAX_POSITIONS / rows).checked_sub(fixed_columns).ok_or(RegionError::TooLarge)?;
         let mut width = COLUMNS_BEFORE_BLOCKS;
-        let place = |swap: u32| {
+        let place = |&swap: &u32| {
             let x = width;
             width += swap + 1;
             Block { x, swap }
         };
-        let blocks: Vec<Block> = routing::swaps(formula, block_columns)?.into_iter().map(place).collect();
-        let problem = lay_out(&blocks, width + COLUMNS_AFTER_BLOCKS, rows as u32)?;
-        Ok(Self { problem, blocks })
+        let blocks =
+            ClaimedVec::collect(routing::swaps(formula, block_columns, memory)?.iter().map(place), memory)?;
+        let problem = lay_out(&blocks, width + COLUMNS_AFTER_BLOCKS, rows as u32, memory)?;
+        Ok(Self { problem, blocks: blocks.into_vec() })
     }
 }
 
-fn lay_out(blocks: &[Block], width: u32, height: u32) -> Result<Problem, RegionError> {
+fn lay_out(blocks: &[Block], width: u32, height: u32, memory: &Memory) -> Result<Problem, RegionError> {
     let tiles = tile_set();
     let [blank, variable, zero, checked_zero, one, left, right] =
         ["B", "V", "0", "0'", "1", "L", "R"].map(|name| tiles.color(name).expect("a colour of the 23 tiles"));
     let row_width = |y: u32| width - [1, 0, 0, 2][y as usize % 4];
     let run = |x, y, len, side, color| EdgeRun { x, y, len, side, color };
-    let mut region = Region::builder(width, height);
+    let mut region = Region::builder_in(width, height, memory);
 
     for (side, y, anchor) in [(Side::North, 0, right), (Side::South, height - 1, left)] {
         let mut x = 0;

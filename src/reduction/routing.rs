@@ -1,16 +1,22 @@
 //! The adjacent swaps that carry each signal from its variable to its clause.
 
+use crate::collections::ClaimedVec;
 use crate::formula::Formula;
+use crate::limits::Memory;
 use crate::wang::RegionError;
 
 /// The swaps in order, where swap r exchanges rows r and r + 1 and takes r + 1 columns.
 /// Stops as soon as they need more than `max_columns`, so a huge formula is refused quickly:
 /// each row that the search for a signal passes costs a swap, and so at least one column.
-pub(super) fn swaps(formula: &Formula, max_columns: u64) -> Result<Vec<u32>, RegionError> {
+pub(super) fn swaps(
+    formula: &Formula,
+    max_columns: u64,
+    memory: &Memory,
+) -> Result<ClaimedVec<u32>, RegionError> {
     let height = 4 * formula.variables() - 1;
-    let mut uses = vec![0_u8; formula.variables()];
-    let mut signal_in_row: Vec<u32> = (0..height as u32).collect();
-    let (mut swaps, mut columns) = (Vec::new(), 0);
+    let mut uses = ClaimedVec::<u8>::zeroed(formula.variables(), memory)?;
+    let mut signal_in_row = ClaimedVec::collect(0..height as u32, memory)?;
+    let (mut swaps, mut columns) = (ClaimedVec::new(memory), 0);
     for row in 0..height {
         let wanted = match formula.clauses()[row / 4].get(row % 4) {
             Some(&variable) => {
@@ -26,7 +32,7 @@ pub(super) fn swaps(formula: &Formula, max_columns: u64) -> Result<Vec<u32>, Reg
                 return Err(RegionError::TooLarge);
             }
             signal_in_row.swap(swap, swap + 1);
-            swaps.push(swap as u32);
+            swaps.push(swap as u32)?;
         }
     }
     Ok(swaps)

@@ -17,6 +17,9 @@ pub use problem::Problem;
 pub use region::{EdgeRun, HoleRun, MAX_POSITIONS, Pin, Region, RegionBuilder, RegionError, Wrap};
 pub use tileset::{Color, MAX_COLORS, MAX_TILES, Side, Tile, TileId, TileSet, TileSetError};
 pub use tiling::{NO_TILE, Tiling};
-pub use translation::{GivenError, PatternCause, Piece, PieceError, Rules, RulesError, Shift, Translation};
+pub use translation::{
+    Characters, DecodeError, GivenError, PatternCause, Piece, PieceError, Rules, RulesError, Shift,
+    Translation,
+};
 
 pub use crate::check::tiling::{Fault, simd_name, verify, verify_in_parallel, verify_plainly};

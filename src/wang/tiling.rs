@@ -3,6 +3,7 @@
 use bytemuck::Pod;
 
 use super::TileId;
+use crate::collections::ClaimedVec;
 use crate::collections::buffer::Buffer;
 use crate::limits::{Memory, OutOfMemory};
 
@@ -128,6 +129,12 @@ impl Tiling {
         Ok(Self { width, height, layout, cells })
     }
 
+    /// The tiling whose rows stand end to end in `cells`.
+    pub(super) fn from_rows(width: u32, height: u32, cells: Cells) -> Self {
+        assert_eq!(with_cells!(&cells, cells => cells.len()), width as usize * height as usize);
+        Self { width, height, layout: Layout::Rows, cells }
+    }
+
     /// The same tiling outside the budget that it was made in, for a caller who owns it from now on.
     pub(crate) fn released(mut self) -> Self {
         with_cells!(&mut self.cells, cells => cells.release_claim());
@@ -190,12 +197,34 @@ impl Tiling {
 
     /// Passes each row to `visit`, from the top, with [`NO_TILE`] at empty positions. On a large
     /// tiling this is much faster than [`get`](Self::get).
-    pub fn try_for_each_row<E>(&self, mut visit: impl FnMut(&[TileId]) -> Result<(), E>) -> Result<(), E> {
-        let (width, height) = (self.width as usize, self.height as usize);
+    pub fn try_for_each_row<E>(&self, visit: impl FnMut(&[TileId]) -> Result<(), E>) -> Result<(), E> {
+        self.visit_rows(&mut vec![NO_TILE; self.band_height() * self.width as usize], visit)
+    }
+
+    /// Like [`try_for_each_row`](Self::try_for_each_row), with the buffer for the rows claimed from `memory`.
+    pub fn try_for_each_row_in<E: From<OutOfMemory>>(
+        &self,
+        memory: &Memory,
+        visit: impl FnMut(&[TileId]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.visit_rows(
+            &mut ClaimedVec::filled(NO_TILE, self.band_height() * self.width as usize, memory)?,
+            visit,
+        )
+    }
+
+    /// Stored columns are read a band of rows at a time, so that a cache line is fetched once per band.
+    fn band_height(&self) -> usize {
+        if self.layout == Layout::Columns { (self.height as usize).div_ceil(8).clamp(1, 16) } else { 1 }
+    }
+
+    fn visit_rows<E>(
+        &self,
+        band: &mut [TileId],
+        mut visit: impl FnMut(&[TileId]) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let (width, height, band_height) = (self.width as usize, self.height as usize, self.band_height());
         let (x_stride, y_stride) = self.strides();
-        // Stored columns are read a band of rows at a time, so that a cache line is fetched once per band.
-        let band_height = if self.layout == Layout::Columns { height.div_ceil(8).clamp(1, 16) } else { 1 };
-        let mut band = vec![NO_TILE; band_height * width];
         for top in (0..height).step_by(band_height) {
             let rows = band_height.min(height - top);
             with_cells!(&self.cells, cells => {

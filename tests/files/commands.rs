@@ -153,6 +153,73 @@ fn verify_names_the_first_fault() {
 }
 
 #[test]
+fn pieces_and_symbols_are_solved_drawn_and_reduced() {
+    let folder = Folder::new();
+    folder.write("pieces.json", r####"{"pieces": ["domino"], "board": ["###", "#"]}"####);
+    folder.write(
+        "symbols.json",
+        r#"{"symbols": "ab", "forbidden": ["aa", "bb"], "given": ["b"], "width": 3, "height": 1}"#,
+    );
+    for (name, text, title) in
+        [("pieces", "ABB\nA  \n", "1 kind of piece"), ("symbols", "bab\n", "2 symbols")]
+    {
+        folder.run(&format!("solve {name}.json --output found.json")).code(10).stderr("");
+        folder.run(&format!("render {name}.json found.json --text")).success().stdout(text);
+        folder.run(&format!("render {name}.json found.json --output found.svg")).success();
+        assert_mentions(folder.read("found.svg"), title);
+        folder.run(&format!("reduce {name}.json --output plain.json")).success();
+        folder.run("verify plain.json found.json").success();
+        folder.assert_refuses("render plain.json found.json --text", "no `pieces` or `symbols`");
+    }
+    folder.run("render symbols.json found.json --text --window 1,0,5,5").stdout("ab\n");
+    folder.assert_refuses("render pieces.json found.json --text", "the tiling is invalid");
+}
+
+/// Runs the commands of the page, and compares what they print with what it shows.
+#[test]
+fn the_page_on_stating_problems_is_true() {
+    let (mut script, mut shown) = (String::new(), String::new());
+    for block in include_str!("../../docs/stating.md").split("```") {
+        if let Some(commands) = block.strip_prefix("sh\n") {
+            script += &format!("{{ {commands} }} >/dev/null\n");
+        }
+        for line in block.strip_prefix("console\n").unwrap_or_default().split_inclusive('\n') {
+            match line.strip_prefix("$ ").or(line.strip_prefix("> ")) {
+                Some(command) => script += command,
+                None => shown += line,
+            }
+        }
+    }
+    let script = format!("wangbench() {{ '{}' \"$@\"; }}\n{script}", env!("CARGO_BIN_EXE_wangbench"));
+    Command::new("sh").args(["-c", &script]).current_dir(&Folder::new().0).assert().stderr("").stdout(shown);
+}
+
+#[test]
+fn a_frame_without_a_border_around_holes_gets_a_warning() {
+    let folder = Folder::new();
+    let frame = r#""north": 0, "east": 0, "south": 0, "west": 0"#;
+    folder.write(
+        "old.json",
+        &format!(r#"{{"tiles": [[0, 0, 0, 0]], "width": 2, "height": 1, {frame}, "holes": [[0, 0]]}}"#),
+    );
+    let solved = folder.run("solve old.json").code(10);
+    assert_mentions(String::from_utf8_lossy(&solved.get_output().stderr), "the key `border`");
+}
+
+#[test]
+fn a_batch_passes_its_ids_through() {
+    let folder = Folder::new();
+    folder.write(
+        "sets.jsonl",
+        "{\"tiles\": [[0,1,0,1]], \"id\": 12345678901234567890123}\n{\"tiles\": [[0,1,0,1]]}\n",
+    );
+    let class = r#""class": "periodic", "width": 1, "height": 1}"#;
+    folder
+        .run("classify --batch sets.jsonl")
+        .stdout(format!("{{\"id\": 12345678901234567890123, {class}\n{{{class}\n"));
+}
+
+#[test]
 fn bad_input_gets_one_message() {
     let folder = Folder::new();
     folder.write("or.cnf", "p cnf 1 1\n1 1 1 0\n");

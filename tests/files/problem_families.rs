@@ -1,5 +1,6 @@
 //! The families against published counts and theorems. The corpus manifest pins their bytes.
 
+use sha2::{Digest, Sha256};
 use wangbench::families::{FAMILIES, Recipe};
 use wangbench::solver::reference;
 use wangbench::wang::{Answer, Deadline, Problem, Side, Tiling, verify};
@@ -51,6 +52,15 @@ fn counts_are_the_published_ones() {
         ("many-colors:7 3 0", 7),
         ("free:jeandel-rao 3x4 0", 908),
         ("torus:kari 3 0", 0),
+        // Two rooms of 2×2, apart and then joined into the rectangle 6×2.
+        ("rooms:0,0 6x2 0", 4),
+        ("rooms:2,0 6x2 0", 13),
+        // The L-tromino is a rep-tile of order 4 in one way, and the T-tetromino is none.
+        ("rep-tile:L3 2 0", 1),
+        ("rep-tile:T4 2 0", 0),
+        // Menger (1927).
+        ("bottleneck:1,2 4x4 0", 0),
+        ("bottleneck:3,3 3x2 0", 1),
     ] {
         assert_eq!(brute_force_count(&generate(recipe), u64::MAX), expected, "{recipe}");
     }
@@ -136,6 +146,44 @@ fn crossings_lose_nothing_and_comparators_sort() {
 }
 
 #[test]
+fn rooms_have_as_many_black_cells_as_white_but_not_each_of_them() {
+    let region = generate("rooms:2,2 30x14 5").region;
+    let surplus = |columns: std::ops::Range<u32>| -> i32 {
+        let cells = region.cells().filter(|(x, _)| columns.contains(x));
+        cells.map(|(x, y)| if (x + y) % 2 == 0 { 1 } else { -1 }).sum()
+    };
+    assert_eq!([surplus(0..14), surplus(14..16), surplus(16..30)], [-2, 0, 2]);
+    assert_eq!(region.cells().filter(|&(x, _)| x == 14).count(), 2);
+}
+
+#[test]
+fn a_learned_set_weighs_its_windows_and_covers_larger_maps() {
+    for theme in ["coast", "dungeon", "town"] {
+        let [problem, other] = [1, 2].map(|seed| generate(&format!("game:{theme},18 19x21 {seed}")));
+        assert_ne!(problem.tiles, other.tiles);
+        assert_eq!(problem.tiles.weights().unwrap().iter().sum::<f64>(), 18.0 * 18.0);
+        assert_eq!(problem.region.pins().len(), 2 * (19 + 21) - 4);
+        assert!(crate::tiling_of(&problem).is_some(), "{theme}");
+    }
+}
+
+/// The corpus manifest pins the other families.
+#[test]
+fn families_outside_the_corpus_keep_their_bytes() {
+    for (recipe, start_of_hash) in [
+        ("game:coast,24 6x5 1", "4fb3ca34df8562cb"),
+        ("game:dungeon,24 6x5 1", "f3d849931b744eb8"),
+        ("game:town,24 6x5 1", "5afbee3989272e61"),
+        ("rooms:3,2 30x14 1", "64efdfddf3210ad0"),
+        ("bottleneck:2,3 9x6 1", "88db1865bd30da5b"),
+        ("rep-tile:P5 3x2 0", "9ff4b30ff5440eab"),
+    ] {
+        let file = recipe.parse::<Recipe>().unwrap().to_file().unwrap();
+        assert_eq!(crate::hex(&Sha256::digest(file)[..8]), start_of_hash, "{recipe}");
+    }
+}
+
+#[test]
 fn holes_and_pins_are_as_many_as_asked() {
     let region = generate("holed:domino,12 14x17 1").region;
     assert_eq!(region.holes().iter().filter(|hole| (hole.x + hole.y) % 2 == 0).count(), 6);
@@ -147,7 +195,17 @@ fn holes_and_pins_are_as_many_as_asked() {
 #[test]
 fn every_small_size_gives_a_problem_or_a_message() {
     for family in FAMILIES {
-        let values = [("PIECES", "L3"), ("SET", "kari"), ("RULE", "30"), ("COLORS", "2")];
+        let values = [
+            ("PIECES", "L3"),
+            ("PIECE", "L3"),
+            ("THEME", "town"),
+            ("SAMPLE", "16"),
+            ("DOOR,HOLES", "1,0"),
+            ("GAP", "1"),
+            ("SET", "kari"),
+            ("RULE", "30"),
+            ("COLORS", "2"),
+        ];
         let named =
             values.iter().fold(family.usage.to_owned(), |usage, (name, value)| usage.replace(name, value));
         let named = ["HOLES", "PATHS", "WIRES", "TILES", "EXTRA", "PINS", "COMPARATORS"]

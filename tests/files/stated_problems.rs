@@ -1,6 +1,7 @@
 //! Borders, boards, pieces and forbidden patterns, against brute force that knows nothing of tiles.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::error::Error;
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -8,12 +9,12 @@ use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
 use wangbench::count::count_with;
 use wangbench::families::Recipe;
-use wangbench::solver::Options;
+use wangbench::solver::{Memory, Options, OutOfMemory};
 use wangbench::wang::{Problem, Region, Side, TileId, Tiling};
 
-use crate::assert_mentions;
 use crate::common::{brute_force_tilings, seeds};
 use crate::problem_files::rewritten;
+use crate::{assert_mentions, tiling_of};
 
 pub fn read(file: &Value) -> Result<Problem, String> {
     Problem::from_json(&file.to_string()).map_err(|error| error.to_string())
@@ -313,6 +314,63 @@ fn holes_added_to_a_generated_board_keep_the_pieces_out() {
     Side::ALL.iter().for_each(|side| file[side.to_string()] = json!(0));
     assert_ne!(count(&file), "0");
     assert!(read(&file).unwrap().region.seems_to_lack_outline());
+}
+
+#[test]
+fn placed_pieces_are_whole_and_their_letters_differ_where_they_touch() {
+    let torus = "pack-torus:L3 6x4 0".parse::<Recipe>().unwrap().problem().unwrap();
+    let holed =
+        read(&json!({"pieces": ["L3", "I3"], "board": [".#####", "######", "##.###", "#####"]})).unwrap();
+    for problem in [torus, holed] {
+        let (region, tiling) = (&problem.region, tiling_of(&problem).unwrap());
+        let mut piece_at = BTreeMap::new();
+        let number_cells = |cells: &[(u32, u32)]| {
+            assert_eq!(cells.len(), 3);
+            let number = piece_at.len() / 3;
+            piece_at.extend(cells.iter().map(|&cell| (cell, number)));
+        };
+        problem.for_each_piece(&tiling, number_cells).unwrap();
+        assert_eq!(piece_at.len() as u64, region.active_cells());
+        let letters = problem.characters(&tiling).unwrap();
+        for ((x, y), side) in region.cells().flat_map(|cell| Side::ALL.map(|side| (cell, side))) {
+            let Some(other) = region.neighbor(x, y, side) else { continue };
+            assert_eq!(
+                letters.get(x, y) == letters.get(other.0, other.1),
+                piece_at[&(x, y)] == piece_at[&other]
+            );
+        }
+    }
+}
+
+#[test]
+fn a_shortage_of_memory_at_any_claim_is_a_refusal() {
+    let edge = json!({"x": 0, "y": 0, "side": "east", "color": 1});
+    let pins = json!([{"x": 1, "y": 0, "tiles": [0, 1]}, {"x": 0, "y": 0, "tiles": [1]}, {"x": 1, "y": 0, "tiles": [1]}]);
+    for file in [
+        json!({"tiles": "cohen", "board": ["##", "#"], "border": 0, "north": [1, null], "edges": [edge], "pins": pins}),
+        json!({"symbols": ".o", "forbidden": ["oo", "o?/?o"], "given": ["o"], "width": 3, "height": 2, "holes": [[1, 1]]}),
+    ] {
+        let text = file.to_string();
+        refuse_each_claim(|memory| Problem::from_json_in(&text, memory));
+    }
+    refuse_each_claim(|memory| {
+        Tiling::read_json_in(&br#"{"width": 1, "height": 2, "rows": [[1], [300]]}"#[..], memory)
+    });
+    for recipe in
+        ["holed:L3,2 9 0", "numberlink:2 5 0", "automaton:30 4 0", "network:1 4 0", "planted-tiles:2,1 3 0"]
+    {
+        refuse_each_claim(|memory| recipe.parse::<Recipe>().unwrap().problem_in(memory));
+    }
+}
+
+/// Refuses the first claim of `job`, then the second, and so on until it has no more.
+fn refuse_each_claim<T, E: Error + 'static>(job: impl Fn(&Memory) -> Result<T, E>) {
+    for claims in 0.. {
+        let memory = Memory::refusing_after(claims);
+        let Err(error) = job(&memory) else { return assert!(claims > 0 && !memory.has_refused()) };
+        assert!(error.source().is_some_and(|cause| cause.is::<OutOfMemory>()), "{error}");
+        assert_eq!(memory.claimed(), 0);
+    }
 }
 
 #[test]

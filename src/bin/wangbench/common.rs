@@ -82,7 +82,7 @@ pub fn abandon_after<T: Send + 'static>(
 pub struct Destination {
     /// Write to this file instead of standard output
     #[arg(long, short, value_name = "FILE", value_parser = output_path())]
-    output: Option<PathBuf>,
+    pub output: Option<PathBuf>,
 }
 
 impl Destination {

@@ -27,8 +27,8 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { family, size, variables, seed, destination }: Arguments) -> Outcome {
-    match (Family::from_str(&family, false), variables, size) {
-        (Ok(family), Some(variables), _) => {
+    match (Family::named(&family), variables, size) {
+        (Some(family), Some(variables), _) => {
             let formula = formula::generate(family, variables, seed)?;
             destination.write(&[], |out| {
                 writeln!(
@@ -38,15 +38,15 @@ pub fn run(Arguments { family, size, variables, seed, destination }: Arguments) 
                 write!(out, "{formula}")
             })
         }
-        (Err(_), _, Some(size)) => {
+        (None, _, Some(size)) => {
             let recipe = Recipe { family, size, seed };
             let problem = recipe.problem()?;
             destination.write(&[], |out| problem.write_stated_json(&recipe.command(), out))
         }
-        (Ok(family), None, _) => {
+        (Some(family), None, _) => {
             Err(format!("{family} is a family of formulas: give --variables, not --size").into())
         }
-        (Err(_), _, None) => {
+        (None, _, None) => {
             let names: Vec<String> = Family::value_variants().iter().map(Family::to_string).collect();
             Err(format!(
                 "--variables is for the families of formulas ({}); a problem needs --size",

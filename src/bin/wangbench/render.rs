@@ -1,14 +1,16 @@
 //! `wangbench render`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use wangbench::input::{Input, read_tiling};
 use wangbench::output::OutputFile;
-use wangbench::picture::{Format, Ink, Picture, Style, Window};
+use wangbench::picture::{Format, Ink, Picture, Show, Style, Window};
 use wangbench::wang::{SideOrder, TileSet};
 
-use crate::common::{Outcome, input_path, note, read_input, read_tile_set};
+use crate::common::{
+    Destination, Outcome, input_path, note, output_path, read_input, read_problem, read_tile_set,
+};
 
 /// Draw a tile set, a region or a tiling
 #[derive(clap::Args)]
@@ -19,9 +21,12 @@ pub struct Arguments {
     /// A tiling file; without one, the picture shows the region and the tile set
     #[arg(value_parser = input_path())]
     tiling: Option<PathBuf>,
-    /// The file to write, ending in .svg or .png
-    #[arg(long, short, value_name = "PICTURE")]
-    output: PathBuf,
+    /// The file to write, ending in .svg or .png; with --text, any file in place of standard output
+    #[arg(long, short, value_name = "PICTURE", required_unless_present = "text", value_parser = output_path())]
+    output: Option<PathBuf>,
+    /// Print the tiling as rows of characters: its symbols, or a letter for each piece
+    #[arg(long, requires = "tiling", conflicts_with_all = ["tile_set", "StyleFlags"])]
+    text: bool,
     /// Show only W columns and H rows, from column X and row Y
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true)]
     window: Option<Window>,
@@ -38,13 +43,16 @@ pub struct Arguments {
 #[derive(clap::Args)]
 #[command(next_help_heading = "For a paper")]
 struct StyleFlags {
+    /// Draw the cells as this [default: as the problem states them]
+    #[arg(long, value_name = "WHAT", conflicts_with = "tile_set")]
+    show: Option<Show>,
     /// Put its number on each tile
     #[arg(long)]
     tile_numbers: bool,
     /// Draw each tile this large
     #[arg(long, value_name = "PIXELS")]
     tile_size: Option<u32>,
-    /// Paint a colour in this ink: #rrggbb, #rgb or a basic name such as red (repeatable)
+    /// Paint a colour, piece or symbol in this ink: #rrggbb, #rgb or a basic name such as red (repeatable)
     #[arg(long = "ink", value_name = "COLOUR=INK", value_parser = color_and_ink, allow_hyphen_values = true)]
     inks: Vec<(String, Ink)>,
     /// Leave out the title and the notes below it
@@ -73,6 +81,7 @@ impl From<StyleFlags> for Style {
             labels: !flags.no_labels,
             tile_numbers: flags.tile_numbers,
             tile_size: flags.tile_size,
+            show: flags.show,
             inks: flags.inks.into_iter().collect(),
         }
     }
@@ -84,7 +93,11 @@ fn color_and_ink(text: &str) -> Result<(String, Ink), String> {
     Ok((color.to_owned(), ink.parse::<Ink>().map_err(|error| error.to_string())?))
 }
 
-pub fn run(Arguments { file, tiling, output, window, tile_set, order, style }: Arguments) -> Outcome {
+pub fn run(Arguments { file, tiling, output, text, window, tile_set, order, style }: Arguments) -> Outcome {
+    if let Some(tiling) = tiling.as_deref().filter(|_| text) {
+        return print_text(&file, tiling, window, &Destination { output });
+    }
+    let output = output.expect("it is required without --text");
     let format = Format::of(&output)?;
     let output = OutputFile::prepare(&output, &[&file, tiling.as_ref().unwrap_or(&file)])?;
     let style = Style::from(style);
@@ -105,13 +118,24 @@ pub fn run(Arguments { file, tiling, output, window, tile_set, order, style }: A
         }
     };
     warn_of_unused_inks(&style, &tiles);
-    output.write(|out| out.write_all(&picture.encode(format)))?;
+    output.write(|out| picture.write(format, out))?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn print_text(file: &Path, tiling_file: &Path, window: Option<Window>, destination: &Destination) -> Outcome {
+    let (problem, tiling) = (read_problem(file)?, read_tiling(tiling_file)?);
+    let (columns, rows) = Window::clip(window, &problem.region)?;
+    let characters = problem.characters(&tiling)?;
+    destination.write(&[file, tiling_file], |out| characters.write(columns, rows, out))
 }
 
 /// This is no error, since the same flags may serve the figures of several sets.
 fn warn_of_unused_inks(style: &Style, tiles: &TileSet) {
-    for name in style.inks.keys().filter(|name| tiles.color(name).is_none()) {
+    let rules = tiles.translation().map(|translation| translation.rules());
+    let is_item = |name: &String| {
+        rules.is_some_and(|rules| (0..rules.item_count()).any(|item| rules.item_name(item) == *name))
+    };
+    for name in style.inks.keys().filter(|name| tiles.color(name).is_none() && !is_item(name)) {
         note(format_args!("warning: --ink names the colour {name:?}, which is on no tile"));
     }
 }

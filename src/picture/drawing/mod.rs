@@ -6,6 +6,7 @@ mod pdf;
 mod png;
 mod svg;
 
+pub(crate) use self::png::blank_pixels;
 pub(crate) use font::text_width;
 use tiny_skia::Pixmap;
 

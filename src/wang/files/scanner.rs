@@ -4,11 +4,16 @@
 use std::io::{self, Read};
 
 use super::{BLOCK, ZERO_ENTRY, have_one_digit};
+use crate::limits::OutOfMemory;
 use crate::wang::{NO_TILE, TileId};
 
 /// Why a stream is not a tiling file.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 pub enum TilingFileError {
+    /// The tiling does not fit the memory.
+    #[error("{0}")]
+    Memory(#[from] OutOfMemory),
     /// The stream could not be read.
     #[error(transparent)]
     Io(#[from] io::Error),

@@ -3,8 +3,10 @@
 use std::io::Read;
 
 use super::scanner::{Scanned, Scanner, TilingFileError};
-use crate::wang::tiling::{Cell, Cells, Layout};
-use crate::wang::{MAX_POSITIONS, MAX_TILES, RegionError, TileId, Tiling};
+use crate::collections::ClaimedVec;
+use crate::limits::{Memory, OutOfMemory};
+use crate::wang::tiling::{Cell, Cells};
+use crate::wang::{MAX_POSITIONS, RegionError, TileId, Tiling};
 
 impl Tiling {
     /// Reads a tiling file from a stream of UTF-8, which needs no buffering.
@@ -17,6 +19,11 @@ impl Tiling {
     /// # Ok::<(), wangbench::wang::TilingFileError>(())
     /// ```
     pub fn read_json(reader: impl Read) -> Result<Self, TilingFileError> {
+        Self::read_json_in(reader, &Memory::default())
+    }
+
+    /// Like [`read_json`](Self::read_json), with the cells claimed from `memory` until they are all read.
+    pub fn read_json_in(reader: impl Read, memory: &Memory) -> Result<Self, TilingFileError> {
         let mut scanner = Scanner::new(reader);
         let (mut width, mut height, mut rows) = (None, None, None);
         scanner.expect(b'{', "a JSON object with width, height and rows")?;
@@ -26,7 +33,7 @@ impl Tiling {
                 "height" if height.is_none() => {
                     height = Some(scanner.number("a height", MAX_POSITIONS as u32)?)
                 }
-                "rows" if rows.is_none() => rows = Some(Rows::read(scanner, width)?),
+                "rows" if rows.is_none() => rows = Some(Rows::read(scanner, width, memory)?),
                 key @ ("width" | "height" | "rows") => return scanner.error(format!("a second {key:?}")),
                 key => {
                     return scanner
@@ -57,17 +64,21 @@ impl Tiling {
 }
 
 /// The rows read so far, end to end. They are in `narrow` until a number needs two bytes.
-#[derive(Default)]
 struct Rows {
-    narrow: Vec<u8>,
-    wide: Vec<u16>,
+    narrow: ClaimedVec<u8>,
+    wide: ClaimedVec<u16>,
     width: Option<u32>,
     count: u32,
 }
 
 impl Rows {
-    fn read(scanner: &mut Scanner<impl Read>, stated_width: Option<u32>) -> Scanned<Self> {
-        let mut rows = Self { width: stated_width, ..Self::default() };
+    fn read(scanner: &mut Scanner<impl Read>, stated_width: Option<u32>, memory: &Memory) -> Scanned<Self> {
+        let mut rows = Self {
+            narrow: ClaimedVec::new(memory),
+            wide: ClaimedVec::new(memory),
+            width: stated_width,
+            count: 0,
+        };
         let mut batch = [0; 4096];
         scanner.expect(b'[', "a list of rows")?;
         scanner.items(b']', |scanner| {
@@ -76,7 +87,7 @@ impl Rows {
             scanner.items(b']', |scanner| {
                 let plain = scanner.plain_entries(&mut batch[..4095]);
                 batch[plain] = scanner.entry()?;
-                rows.extend(&batch[..=plain]);
+                rows.extend(&batch[..=plain])?;
                 if rows.cells() as u64 > MAX_POSITIONS {
                     return scanner.error(RegionError::TooLarge.to_string());
                 }
@@ -101,35 +112,23 @@ impl Rows {
         self.narrow.len() + self.wide.len()
     }
 
-    fn extend(&mut self, tiles: &[TileId]) {
+    fn extend(&mut self, tiles: &[TileId]) -> Result<(), OutOfMemory> {
         let fits = |all: bool, &tile: &TileId| all & (u8::from_tile(tile).tile() == tile);
         if self.wide.is_empty() && tiles.iter().fold(true, fits) {
-            self.narrow.extend(tiles.iter().map(|&tile| u8::from_tile(tile)));
-        } else {
-            self.wide.extend(std::mem::take(&mut self.narrow).into_iter().map(Cell::tile));
-            self.wide.extend_from_slice(tiles);
+            return self.narrow.extend(tiles.iter().map(|&tile| u8::from_tile(tile)));
         }
+        if !self.narrow.is_empty() {
+            self.wide.extend(self.narrow.take().iter().map(|cell| cell.tile()))?;
+        }
+        self.wide.extend_from_slice(tiles)
     }
 
     fn into_tiling(self, width: u32, height: u32) -> Tiling {
-        let tile_count = if self.wide.is_empty() { 0 } else { MAX_TILES };
-        let mut tiling =
-            Tiling::zeroed(width, height, Layout::Rows, tile_count, &crate::limits::Memory::default())
-                .expect("the tiling fits the memory");
-        match &mut tiling.cells {
-            Cells::Narrow(cells) => move_cells(self.narrow, cells),
-            Cells::Wide(cells) => move_cells(self.wide, cells),
-        }
-        tiling
-    }
-}
-
-/// Frees each piece of `from` once it is copied, so that the cells are never in memory twice.
-fn move_cells<T: Copy>(mut from: Vec<T>, to: &mut [T]) {
-    for piece in to.rchunks_mut(1 << 22) {
-        let start = from.len() - piece.len();
-        piece.copy_from_slice(&from[start..]);
-        from.truncate(start);
-        from.shrink_to_fit();
+        let cells = if self.wide.is_empty() {
+            Cells::Narrow(self.narrow.into_fitted_vec().into())
+        } else {
+            Cells::Wide(self.wide.into_fitted_vec().into())
+        };
+        Tiling::from_rows(width, height, cells)
     }
 }

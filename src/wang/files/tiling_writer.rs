@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use super::{BLOCK, ZERO_ENTRY, have_one_digit};
+use crate::limits::Memory;
 use crate::wang::{NO_TILE, TileId, Tiling};
 
 /// Cells are spelled in batches of this many, so that the buffer has a fixed size.
@@ -18,7 +19,7 @@ impl Tiling {
         let mut entries = Entries::default();
         let mut text = vec![0; BATCH.min(self.width() as usize) * ENTRY_BYTES];
         let mut opening: &[u8] = b"\n[";
-        self.try_for_each_row(|row| {
+        self.try_for_each_row_in(&Memory::default(), |row| {
             out.write_all(std::mem::replace(&mut opening, b",\n["))?;
             let mut batches = row.chunks(BATCH).peekable();
             while let Some(batch) = batches.next() {

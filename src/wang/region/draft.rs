@@ -143,7 +143,7 @@ impl Draft {
             let runs = shape.outline_apart_from(&edges, outline, edges.memory())?;
             edges.extend_from_slice(&runs)?;
         }
-        let (holes, edges, pins) = (fitted(holes), fitted(edges), fitted(pins));
+        let (holes, edges, pins) = (holes.into_fitted_vec(), edges.into_fitted_vec(), pins.into_fitted_vec());
         let lists = Arc::new(Lists { holes, edges, stated_edges, pins, absent_colors });
         Ok(Region { width, height, wrap, outline, lists })
     }
@@ -196,13 +196,6 @@ impl Draft {
         pins.retain(|_| is_repeat.next() == Some(&false));
         Ok(())
     }
-}
-
-/// The items without their spare room, for a region that the caller owns from now on.
-fn fitted<T>(items: ClaimedVec<T>) -> Vec<T> {
-    let mut items = items.into_vec();
-    items.shrink_to_fit();
-    items
 }
 
 /// The lists of tiles that pins allow. Equal lists are stored once, since most pins repeat a few of them.

@@ -48,7 +48,7 @@ pub struct EdgeRun {
 
 impl EdgeRun {
     /// The run along one whole side of a box.
-    pub(super) fn along_box(width: u32, height: u32, side: Side, color: Color) -> Self {
+    pub(crate) fn along_box(width: u32, height: u32, side: Side, color: Color) -> Self {
         let x = if side == Side::East { width.saturating_sub(1) } else { 0 };
         let y = if side == Side::South { height.saturating_sub(1) } else { 0 };
         Self { x, y, len: if side.is_horizontal() { width } else { height }, side, color }

@@ -6,12 +6,14 @@
 //! `tests/files` pins it. It depends on the rules alone, and never on the region.
 
 mod automaton;
+mod decode;
 mod given;
 mod pieces;
 mod shift;
 
 use std::ops::Range;
 
+pub use decode::{Characters, DecodeError};
 pub use given::GivenError;
 pub use pieces::{Piece, PieceError};
 pub use shift::{PatternCause, Shift};
@@ -115,6 +117,14 @@ impl Rules {
         match self {
             Self::Pieces(pieces) => pieces.len(),
             Self::Symbols(shift) => shift.symbols().len(),
+        }
+    }
+
+    /// The name or drawing of a piece, or a symbol, by its place in the list.
+    pub fn item_name(&self, item: usize) -> String {
+        match self {
+            Self::Pieces(pieces) => pieces[item].to_string(),
+            Self::Symbols(shift) => shift.symbols()[item].to_string(),
         }
     }
 

@@ -1,85 +1,123 @@
-//! A list of tiles as people type or paste it. Any four words make a tile, so what looks like a
-//! heading or like code is recognised or refused, and never taken for one.
+//! A list of tiles as people type or paste it: in brackets, or as a table. `docs/files.md` states the grammar.
+//! Any four words could be a tile, so whatever falls outside that grammar is refused, and never guessed at.
 
-mod rows;
+mod brackets;
+mod error;
+mod table;
 mod tokens;
 
-use rows::Row;
-use tokens::Word;
+use error::TileListCause as Cause;
+pub use error::{TileListCause, TileListError};
+use tokens::{Token, next_token, plain_character};
 
 use super::{SideOrder, printable};
-use crate::wang::{TileSet, TileSetError};
+use crate::collections::ClaimedVec;
+use crate::limits::Memory;
+use crate::wang::{MAX_TILES, TileSet, TileSetError};
 
-/// Why a text is not a list of tiles.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum TileListError {
-    /// Something is wrong at one place.
-    #[error("line {line}: {cause}")]
-    Line {
-        /// The line, from 1.
-        line: usize,
-        /// What is wrong there.
-        cause: TileListCause,
-    },
-    /// Neither the caller nor a heading gives the order of the sides.
-    #[error(
-        "tools disagree on the order of a tile's sides, so a list needs --order: NESW for north, east, south, \
-         west; ENWS for slabbe; NSWE for meyerphi/tiling"
-    )]
-    NoOrder,
-    /// There is nothing but comments and white space.
-    #[error("the file lists no tiles")]
-    Empty,
-    /// The list is past a limit.
-    #[error(transparent)]
-    Tiles(#[from] TileSetError),
+/// A line of a table, or what a pair of brackets holds.
+#[derive(Default)]
+struct Row {
+    line: usize,
+    cells: Vec<String>,
+    /// The name of each cell, if the row is an object.
+    keys: Vec<String>,
+    /// Whether each cell may be a whole tile, written as a word of four letters.
+    may_be_words: bool,
 }
 
-/// What is wrong with a line of a tile list.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum TileListCause {
-    /// A line or a pair of brackets holds this many words.
-    #[error(
-        "expected the four colours of a tile, but found {0}; a comment starts with `#`, and a colour with a space needs quotes"
-    )]
-    Count(usize),
-    /// A tile is written as one word of four characters.
-    #[error(
-        "expected the four colours of a tile, but found one word; if each character is a colour, put spaces between them"
-    )]
-    Unspaced,
-    /// A quotation does not end in its line.
-    #[error("a quote is never closed")]
-    OpenQuote,
-    /// The text ends inside brackets.
-    #[error("a bracket is never closed; is the list cut short?")]
-    OpenBracket,
-    /// A bracket closes nothing.
-    #[error("a bracket is closed that was never opened")]
-    StrayBracket,
-    /// A colour holds a control character or undecodable bytes.
-    #[error("a colour has bytes that are not text; save the file as UTF-8")]
-    NotText,
-    /// A word such as `north=1`, `NaN` or `#N/A`.
-    #[error("{0:?} may be a key, a comment or a missing value; if it is a colour, put it in quotes")]
-    Doubtful(String),
-    /// Four words are unlike all the other tiles.
-    #[error("these four words look like a heading, not like the other tiles; put `#` before them")]
-    UnlikeTiles,
-    /// A heading names the sides in another order than the caller.
-    #[error("the heading names the sides in another order than --order does")]
-    OtherOrder,
+impl Row {
+    fn push(&mut self, cell: String) -> Result<(), TileSetError> {
+        self.cells.push(cell);
+        if self.cells.len() > MAX_TILES { Err(TileSetError::TooManyTiles) } else { Ok(()) }
+    }
 }
 
-impl TileListCause {
-    fn at(self, line: usize) -> TileListError {
-        TileListError::Line { line, cause: self }
+/// Adds a row unless it is empty, or a tile for each of its words as slabbe writes them.
+fn push_row(rows: &mut Vec<Row>, row: Row) -> Result<(), TileListError> {
+    let are_words =
+        row.may_be_words && row.keys.is_empty() && row.cells.iter().all(|cell| cell.chars().count() == 4);
+    let spelled = |word: &String| Row {
+        line: row.line,
+        cells: word.chars().map(String::from).collect(),
+        ..Row::default()
+    };
+    match row.cells.len() {
+        _ if row.cells.iter().all(String::is_empty) => {}
+        4 if are_words => return Err(Cause::AmbiguousWords.at(row.line)),
+        _ if are_words => rows.extend(row.cells.iter().map(spelled)),
+        // Names, an id and a weight need no more than this, and wider rows are not worth their memory.
+        count @ 17.. => return Err(Cause::Count(count).at(row.line)),
+        _ => rows.push(row),
+    }
+    // One row more may be a heading.
+    if rows.len() > MAX_TILES + 1 { Err(TileSetError::TooManyTiles.into()) } else { Ok(()) }
+}
+
+/// As in a problem file, `1.0` and `1E+00` are the colour `1`. Array libraries write whole numbers that way.
+fn number_spelled_once(word: &str) -> String {
+    let is_float = word.contains('.') || word.to_lowercase().contains("e+");
+    match word.parse::<f64>() {
+        Ok(number) if is_float && number.fract() == 0.0 && number.abs() < 1e15 => (number as i64).to_string(),
+        _ => word.to_owned(),
+    }
+}
+
+/// What the cells of a row stand for.
+#[derive(Clone, Copy)]
+struct Columns {
+    count: usize,
+    /// The four columns of colours, from the left, and the sides that they are.
+    colors: [usize; 4],
+    order: Option<SideOrder>,
+    weight: Option<usize>,
+}
+
+impl Columns {
+    /// The columns with these names, or `None` if fewer than four of them name a side.
+    fn named(names: &[String]) -> Option<Result<Self, Cause>> {
+        let (mut letters, mut colors, mut weight, mut unknown) = (String::new(), Vec::new(), None, None);
+        for (column, name) in names.iter().enumerate() {
+            match name.to_lowercase().as_str() {
+                "n" | "north" | "t" | "top" | "u" | "up" => letters.push('N'),
+                "e" | "east" | "r" | "right" => letters.push('E'),
+                "s" | "south" | "b" | "bottom" | "d" | "down" => letters.push('S'),
+                "w" | "west" | "l" | "left" => letters.push('W'),
+                "weight" | "weights" if weight.is_none() => weight = Some(column),
+                "" | "id" | "index" | "name" | "tile" | "number" => {}
+                _ => unknown = unknown.or(Some(name)),
+            }
+            colors.resize(letters.len(), column);
+        }
+        let columns = Self {
+            count: names.len(),
+            order: Some(letters.parse().ok()?),
+            colors: colors.try_into().ok()?,
+            weight,
+        };
+        Some(unknown.map_or(Ok(columns), |name| Err(Cause::UnknownColumn(printable(name)))))
+    }
+
+    /// The north, east, south and west colour of a row, and its weight.
+    fn read(self, row: &Row, order: SideOrder) -> Result<([&String; 4], Option<f64>), Cause> {
+        match (row.cells.len(), self.order) {
+            (found, _) if found == self.count => {}
+            (found, Some(_)) => return Err(Cause::UnlikeHeading(found, self.count)),
+            (found @ (5 | 6), None) => return Err(Cause::ExtraColumns(found)),
+            (found, None) => return Err(Cause::Count(found)),
+        }
+        if let Some(column) = self.colors.into_iter().find(|&column| row.cells[column].is_empty()) {
+            return Err(Cause::EmptyCell(column + 1));
+        }
+        let weight = self.weight.map(|column| &row.cells[column]);
+        let weight = weight.map(|text| text.parse().map_err(|_| Cause::BadWeight(printable(text))));
+        Ok((order.arrange(&self.colors).map(|&column| &row.cells[column]), weight.transpose()?))
     }
 }
 
 impl TileSet {
-    /// Reads four colours for each tile, a tile to a line or in brackets. `order` is needed unless a
-    /// heading names the sides.
+    /// Reads four colours for each tile, from a table or from a list in brackets. `order` is needed unless the
+    /// list names the sides.
     ///
     /// ```
     /// use wangbench::wang::TileSet;
@@ -88,72 +126,85 @@ impl TileSet {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn from_list(text: &str, order: Option<SideOrder>) -> Result<Self, TileListError> {
-        let mut rows = rows::read(text)?;
-        let heading = take_heading(&mut rows);
-        if rows.is_empty() {
-            return Err(TileListError::Empty);
+        let mut rows = read_rows(text)?;
+        let columns = take_heading(&mut rows, order)?;
+        let (mut tiles, mut weights) = (Vec::new(), Vec::new());
+        for row in &rows {
+            let unknown = || Cause::UnknownColumn(printable(&row.keys.join(", ")));
+            let named =
+                (!row.keys.is_empty()).then(|| Columns::named(&row.keys).unwrap_or_else(|| Err(unknown())));
+            let columns = named.unwrap_or(Ok(columns)).map_err(|cause| cause.at(row.line))?;
+            let order = columns.order.or(order).ok_or(TileListError::NoOrder)?;
+            let (tile, weight) = columns.read(row, order).map_err(|cause| cause.at(row.line))?;
+            tiles.push(tile);
+            weights.extend(weight);
         }
-        refuse_other_text(&rows)?;
-        let order = match (heading, order) {
-            (Some((line, named)), Some(given)) if named != given => {
-                return Err(TileListCause::OtherOrder.at(line));
+        let names_in =
+            |tile: &[&String; 4]| tile.iter().filter(|color| color.parse::<f64>().is_err()).count();
+        let mut with_names = tiles.iter().zip(&rows).filter(|(tile, _)| names_in(tile) > 0);
+        match (with_names.next(), with_names.next()) {
+            _ if tiles.is_empty() => Err(TileListError::Empty),
+            (Some((tile, row)), None) if tiles.len() > 2 && names_in(tile) > 2 => {
+                Err(Cause::UnlikeTiles.at(row.line))
             }
-            (Some((_, order)), _) | (None, Some(order)) => order,
-            (None, None) => return Err(TileListError::NoOrder),
-        };
-        Ok(Self::new(rows.iter().map(|row| order.arrange(&row.words).map(color_name)))?)
-    }
-}
-
-/// Removes a first row that names the four sides, and its repeats, unless tiles have those colours.
-fn take_heading(rows: &mut Vec<Row<'_>>) -> Option<(usize, SideOrder)> {
-    let texts = |row: &Row<'_>| row.words.map(|word| word.text.to_lowercase());
-    let (line, heading) = rows.first().map(|row| (row.line, texts(row)))?;
-    let letter = |name: &String| match name.as_str() {
-        "n" | "north" | "t" | "top" | "u" | "up" => Some('N'),
-        "e" | "east" | "r" | "right" => Some('E'),
-        "s" | "south" | "b" | "bottom" | "d" | "down" => Some('S'),
-        "w" | "west" | "l" | "left" => Some('W'),
-        _ => None,
-    };
-    let order = heading.iter().map(letter).collect::<Option<String>>()?.parse().ok()?;
-    let mut colors = rows.iter().map(texts).filter(|words| *words != heading).flatten();
-    let is_only_tile = rows.len() == 1 && heading.iter().all(|word| word.len() == 1);
-    if is_only_tile || colors.any(|color| heading.contains(&color)) {
-        return None;
-    }
-    rows.retain(|row| texts(row) != heading);
-    Some((line, order))
-}
-
-fn refuse_other_text(rows: &[Row<'_>]) -> Result<(), TileListError> {
-    for row in rows {
-        if let Some(word) = row.words.iter().find(|word| is_doubtful(word)) {
-            return Err(TileListCause::Doubtful(printable(word.text)).at(row.line));
+            _ if weights.is_empty() => Ok(Self::new(tiles)?),
+            _ => Ok(Self::new(tiles)?.with_weights(weights)?),
         }
     }
-    let has_brackets = rows.iter().any(|row| row.is_bracketed);
-    let outside_brackets = rows.iter().find(|row| has_brackets && !row.is_bracketed);
-    let names_in = |row: &Row<'_>| row.words.iter().filter(|word| word.text.parse::<f64>().is_err()).count();
-    let among_numbers = match rows.iter().filter(|row| names_in(row) > 0).collect::<Vec<_>>()[..] {
-        [row] if rows.len() > 2 && names_in(row) > 2 => Some(row),
-        _ => None,
+}
+
+/// The rows of a list in brackets if the text has a bracket, and otherwise those of a table.
+fn read_rows(text: &str) -> Result<Vec<Row>, TileListError> {
+    let memory = Memory::default();
+    // The text is copied once here, and its words once more into the rows.
+    let _copies = memory.claim(2 * text.len() as u64)?;
+    let mut plain = String::with_capacity(text.len());
+    plain.extend(text.chars().filter_map(plain_character));
+    let (mut tokens, mut lines) = (ClaimedVec::new(&memory), ClaimedVec::new(&memory));
+    for (number, line) in (1..).zip(plain.lines().flat_map(|line| line.split('\r'))) {
+        let mut rest = line.strip_prefix("....:").unwrap_or(line);
+        let tokens_before = tokens.len();
+        while let Some(token) = next_token(&mut rest).map_err(|cause| cause.at(number))? {
+            tokens.push((number, token))?;
+        }
+        if tokens[tokens_before..].iter().any(|&(_, token)| token != Token::RowEnd) {
+            tokens.push((number, Token::RowEnd))?;
+            lines.push((number, &line[..line.len() - rest.len()]))?;
+        }
+    }
+    if tokens.iter().any(|&(_, token)| matches!(token, Token::Open | Token::Close)) {
+        return brackets::rows(&tokens);
+    }
+    // The rule under a Markdown heading may have colons.
+    match tokens
+        .iter()
+        .find(|(_, token)| matches!(token, Token::Key(key) if key.contains(|mark| mark != '-')))
+    {
+        Some(&(line, _)) => Err(Cause::NotAColor.at(line)),
+        None if lines.is_empty() => Err(TileListError::Empty),
+        None => table::rows(&lines),
+    }
+}
+
+/// Removes a first row that names the four sides, and its repeats. Returns the columns of the other rows.
+fn take_heading(rows: &mut Vec<Row>, order: Option<SideOrder>) -> Result<Columns, TileListError> {
+    let Some(columns) =
+        rows.first().filter(|row| row.keys.is_empty()).and_then(|row| Columns::named(&row.cells))
+    else {
+        return Ok(Columns { count: 4, colors: [0, 1, 2, 3], order: None, weight: None });
     };
-    outside_brackets.or(among_numbers).map_or(Ok(()), |row| Err(TileListCause::UnlikeTiles.at(row.line)))
-}
-
-fn is_doubtful(word: &Word<'_>) -> bool {
-    let is_missing =
-        ["nan", "n/a", "null", "inf", "infinity"].iter().any(|it| word.text.eq_ignore_ascii_case(it));
-    let has_wide_digit = word.text.contains(|c| ('０'..='９').contains(&c));
-    !word.is_quoted && (is_missing || has_wide_digit || word.text.contains(['=', ':']))
-}
-
-/// As in a problem file, `1.0` and `1E+00` are the colour `1`. Array libraries write whole numbers that way.
-fn color_name(word: &Word<'_>) -> String {
-    let is_float = !word.is_quoted && (word.text.contains('.') || word.text.to_lowercase().contains("e+"));
-    match word.text.parse::<f64>() {
-        Ok(number) if is_float && number.fract() == 0.0 && number.abs() < 1e15 => (number as i64).to_string(),
-        _ => word.text.to_owned(),
+    let heading = rows.remove(0);
+    let columns = columns.map_err(|cause| cause.at(heading.line))?;
+    rows.retain(|row| row.cells != heading.cells);
+    let mut colors = rows.iter().flat_map(|row| &row.cells);
+    let are_colors = heading.cells.iter().all(|name| colors.clone().any(|color| color == name));
+    let are_letters = heading.cells.iter().all(|name| name.len() == 1);
+    if are_letters && (are_colors || colors.all(|color| heading.cells.contains(color))) {
+        return Err(Cause::AmbiguousHeading.at(heading.line));
+    }
+    if order.is_some_and(|order| Some(order) != columns.order) {
+        Err(Cause::OtherOrder.at(heading.line))
+    } else {
+        Ok(columns)
     }
 }

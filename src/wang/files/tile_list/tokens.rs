@@ -1,118 +1,85 @@
-//! The words, brackets and line ends of a tile list.
+//! The words and brackets of a tile list, and where its comments start.
 
-use super::{TileListCause, TileListError};
+use super::{TileListCause as Cause, printable};
 
-#[derive(Clone, Copy)]
+/// What array libraries and spreadsheets write for a value that is not there.
+const MISSING_VALUES: [&str; 7] = ["nan", "n/a", "null", "inf", "infinity", "...", "…"];
+
+#[derive(Clone, Copy, PartialEq)]
 pub(super) enum Token<'a> {
-    Word(Word<'a>),
+    Word(&'a str),
+    Quoted(&'a str),
+    /// A word before `=` or `:`.
+    Key(&'a str),
+    /// The name of a function, such as `array`.
+    Call,
     Open,
     Close,
-    LineEnd,
+    /// A semicolon, or the end of a line.
+    RowEnd,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Word<'a> {
-    pub text: &'a str,
-    pub is_quoted: bool,
-    /// Whether a `(` follows at once, as after the name of a function.
-    pub is_called: bool,
+/// Undoes what word processors and web pages do to pasted text. A character that it drops has no width.
+pub(super) fn plain_character(character: char) -> Option<char> {
+    match character {
+        '\u{200b}' | '\u{feff}' => None,
+        '“' | '”' => Some('"'),
+        '‘' | '’' => Some('\''),
+        '−' | '–' => Some('-'),
+        '０'..='９' => char::from_digit(u32::from(character) - u32::from('０'), 10),
+        '\t' | '\n' | '\r' => Some(character),
+        _ => Some(if character.is_whitespace() { ' ' } else { character }),
+    }
 }
 
-/// Each token with its line number.
-pub(super) struct Tokens<'a> {
-    rest: &'a str,
-    line: usize,
+/// Takes the next token off `line`. When only a comment or nothing is left, it returns `None`.
+pub(super) fn next_token<'a>(line: &mut &'a str) -> Result<Option<Token<'a>>, Cause> {
+    let is_comment = |text: &str| ["#", "//", "```"].iter().any(|mark| text.starts_with(mark));
+    let ends_word = |mark| " \t,;|()[]{}=:".contains(mark);
+    *line = line.trim_start_matches([' ', '\t', ',', '|']);
+    let rest = *line;
+    let (token, len) = match rest.chars().next() {
+        None => return Ok(None),
+        Some(_) if is_comment(rest) => {
+            let word = rest.split(ends_word).next().filter(|word| is_value_with_hash(word));
+            return word.map_or(Ok(None), |word| Err(Cause::Doubtful(word.to_owned())));
+        }
+        Some('(' | '[' | '{') => (Token::Open, 1),
+        Some(')' | ']' | '}') => (Token::Close, 1),
+        Some(';') => (Token::RowEnd, 1),
+        // A quote inside a word is a prime, as in `0'`.
+        Some(quote @ ('"' | '\'')) => {
+            let (quoted, _) = rest[1..].split_once(quote).ok_or(Cause::OpenQuote)?;
+            (Token::Quoted(quoted.trim()), quoted.len() + 2)
+        }
+        Some(_) => {
+            let end = rest.char_indices().find(|&(at, mark)| ends_word(mark) || is_comment(&rest[at..]));
+            let len = end.map_or(rest.len(), |(at, _)| at);
+            (Token::Word(&rest[..len]), len)
+        }
+    };
+    *line = &rest[len..];
+    let (Token::Word(text) | Token::Quoted(text)) = token else { return Ok(Some(token)) };
+    if let Some(value) = line.trim_start().strip_prefix(['=', ':']) {
+        *line = value;
+        return Ok(Some(Token::Key(text)));
+    }
+    match token {
+        _ if text.contains(|mark: char| mark.is_control() || mark == char::REPLACEMENT_CHARACTER) => {
+            Err(Cause::NotText)
+        }
+        Token::Word(_) if line.starts_with('(') => Ok(Some(Token::Call)),
+        Token::Word(_) if MISSING_VALUES.iter().any(|missing| text.eq_ignore_ascii_case(missing)) => {
+            Err(Cause::Doubtful(printable(text)))
+        }
+        _ => Ok(Some(token)),
+    }
 }
 
-const LINE_ENDS: [char; 2] = ['\n', '\r'];
-/// The last is the fence of a block of code in Markdown.
-const COMMENT_MARKS: [&str; 3] = ["#", "//", "```"];
-const OPENING: [char; 3] = ['(', '[', '{'];
-const CLOSING: [char; 3] = [')', ']', '}'];
-
-/// Besides the visible ones, these are the zero-width spaces that come along with pasted text.
-fn is_separator(c: char) -> bool {
-    (c.is_whitespace() && !LINE_ENDS.contains(&c)) || matches!(c, ',' | ';' | '\u{200b}' | '\u{feff}')
-}
-
-fn starts_comment(text: &str) -> bool {
-    COMMENT_MARKS.iter().any(|mark| text.starts_with(mark))
-}
-
-/// Whether the first word of a comment is rather a web colour or a spreadsheet's error. As a comment,
-/// it would silently hide a tile.
-fn is_value(word: &str) -> bool {
+/// Whether a word is a web colour or a spreadsheet's error. As a comment, it would silently hide a tile.
+fn is_value_with_hash(word: &str) -> bool {
     word.strip_prefix('#').is_some_and(|rest| {
-        (matches!(rest.len(), 3 | 6 | 8) && rest.chars().all(|c| c.is_ascii_hexdigit()))
+        (matches!(rest.len(), 3 | 6 | 8) && rest.chars().all(|digit| digit.is_ascii_hexdigit()))
             || ["N/A", "REF!", "VALUE!", "DIV/0!", "NAME?", "NUM!", "NULL!"].contains(&rest)
     })
-}
-
-/// The marks that can end a quotation that starts with `c`. Word processors curl them.
-fn closing_quotes(c: char) -> Option<[char; 3]> {
-    [['"', '“', '”'], ['\'', '‘', '’']].into_iter().find(|quotes| quotes.contains(&c))
-}
-
-impl<'a> Tokens<'a> {
-    pub(super) fn new(text: &'a str) -> Self {
-        Self { rest: text, line: 1 }
-    }
-
-    fn take_until(&mut self, is_end: impl Fn(char) -> bool) -> &'a str {
-        let (taken, rest) = self.rest.split_at(self.rest.find(is_end).unwrap_or(self.rest.len()));
-        self.rest = rest;
-        taken
-    }
-
-    fn word(&mut self, first: char) -> Result<Word<'a>, TileListCause> {
-        let quotes = closing_quotes(first);
-        let text = if let Some(quotes) = quotes {
-            self.rest = &self.rest[first.len_utf8()..];
-            let quoted = self.take_until(|c| quotes.contains(&c) || LINE_ENDS.contains(&c));
-            self.rest = self.rest.strip_prefix(quotes).ok_or(TileListCause::OpenQuote)?;
-            quoted.trim()
-        } else {
-            // A quote inside a word is a prime, as in `0'`.
-            let is_mark = |c| LINE_ENDS.contains(&c) || OPENING.contains(&c) || CLOSING.contains(&c);
-            let ends =
-                |&(at, c): &(usize, char)| is_separator(c) || is_mark(c) || starts_comment(&self.rest[at..]);
-            let end = self.rest.char_indices().find(ends).map_or(self.rest.len(), |(at, _)| at);
-            let (word, rest) = self.rest.split_at(end);
-            self.rest = rest;
-            word
-        };
-        if text.contains(|c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER) {
-            return Err(TileListCause::NotText);
-        }
-        Ok(Word { text, is_quoted: quotes.is_some(), is_called: self.rest.starts_with('(') })
-    }
-}
-
-impl<'a> Iterator for Tokens<'a> {
-    type Item = Result<(usize, Token<'a>), TileListError>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        self.rest = self.rest.trim_start_matches(is_separator);
-        if starts_comment(self.rest) {
-            let comment = self.take_until(|c| LINE_ENDS.contains(&c));
-            if let Some(value) = comment.split(is_separator).next().filter(|word| is_value(word)) {
-                return Some(Err(TileListCause::Doubtful(value.to_owned()).at(self.line)));
-            }
-        }
-        let (first, line) = (self.rest.chars().next()?, self.line);
-        let mark = if OPENING.contains(&first) {
-            Token::Open
-        } else if CLOSING.contains(&first) {
-            Token::Close
-        } else if LINE_ENDS.contains(&first) {
-            self.line += 1;
-            Token::LineEnd
-        } else {
-            return Some(
-                self.word(first).map(|word| (line, Token::Word(word))).map_err(|cause| cause.at(line)),
-            );
-        };
-        self.rest = self.rest.strip_prefix("\r\n").unwrap_or(&self.rest[1..]);
-        Some(Ok((line, mark)))
-    }
 }
