@@ -188,9 +188,10 @@ fn read_rows(text: &str) -> Result<Vec<Row>, TileListError> {
 
 /// Removes a first row that names the four sides, and its repeats. Returns the columns of the other rows.
 fn take_heading(rows: &mut Vec<Row>, order: Option<SideOrder>) -> Result<Columns, TileListError> {
-    let Some(columns) =
-        rows.first().filter(|row| row.keys.is_empty()).and_then(|row| Columns::named(&row.cells))
-    else {
+    let are_letters = rows.first().is_some_and(|row| row.cells.iter().all(|name| name.len() == 1));
+    // Four letters that stand over nothing can only be a tile.
+    let first = rows.first().filter(|row| row.keys.is_empty() && !(are_letters && rows.len() == 1));
+    let Some(columns) = first.and_then(|row| Columns::named(&row.cells)) else {
         return Ok(Columns { count: 4, colors: [0, 1, 2, 3], order: None, weight: None });
     };
     let heading = rows.remove(0);
@@ -198,7 +199,6 @@ fn take_heading(rows: &mut Vec<Row>, order: Option<SideOrder>) -> Result<Columns
     rows.retain(|row| row.cells != heading.cells);
     let mut colors = rows.iter().flat_map(|row| &row.cells);
     let are_colors = heading.cells.iter().all(|name| colors.clone().any(|color| color == name));
-    let are_letters = heading.cells.iter().all(|name| name.len() == 1);
     if are_letters && (are_colors || colors.all(|color| heading.cells.contains(color))) {
         return Err(Cause::AmbiguousHeading.at(heading.line));
     }
