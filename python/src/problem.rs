@@ -10,6 +10,7 @@ use pyo3::{IntoPyObjectExt, intern};
 use wangbench::count::{count_formula, count_with};
 use wangbench::formula::Formula;
 use wangbench::input::{Input, InputError};
+use wangbench::proof::Minimality;
 use wangbench::solver::Options;
 use wangbench::wang::{self, Region, Tiling};
 
@@ -43,6 +44,10 @@ pub struct Problem {
     /// What the region was made from, if anything.
     pub formula: Option<Formula>,
     comment: String,
+    /// For a core: "minimal" if no cell, pin or colour can be dropped, "pins" if no pin can, and
+    /// otherwise "unknown". It is None for any other problem.
+    #[pyo3(get)]
+    minimality: Option<&'static str>,
 }
 
 #[pymethods]
@@ -225,13 +230,20 @@ impl Problem {
     /// Checks a proof that there is no tiling, given as bytes or as a path. Raises ValueError with the first
     /// step that fails.
     fn check_proof(&self, proof: &Bound<'_, PyAny>) -> PyResult<()> {
-        proofs::read(proof, |text| proofs::check(&self.inner, text))
+        proofs::read(proof, |text, options| proofs::check(&self.inner, text, options))
     }
 
-    /// Checks a proof, and returns a problem with just the cells, colours and pins that it needs.
-    fn core(&self, proof: &Bound<'_, PyAny>) -> PyResult<Self> {
-        let region = proofs::read(proof, |text| proofs::core(&self.inner, text))?;
-        Ok(Self::of(self.tiles.clone_ref(proof.py()), region))
+    /// Checks a proof, and returns a problem with as few of the cells, colours and pins as still leave no tiling.
+    /// It solves again for about `shrink_seconds` at most to drop more, and `minimality` says how far it came.
+    #[pyo3(signature = (proof, *, shrink_seconds=None), text_signature = "($self, proof, *, shrink_seconds=20)")]
+    fn core(&self, proof: &Bound<'_, PyAny>, shrink_seconds: Option<f64>) -> PyResult<Self> {
+        let core = proofs::core(&self.inner, proof, shrink_seconds)?;
+        let minimality = Some(match core.minimality {
+            Minimality::Minimal => "minimal",
+            Minimality::Pins => "pins",
+            _ => "unknown",
+        });
+        Ok(Self { minimality, ..Self::of(self.tiles.clone_ref(proof.py()), core.region) })
     }
 
     /// Draws the region, or a tiling of it. `window` is (x, y, width, height). See Picture for `style`.
@@ -306,7 +318,7 @@ fn warn_of(py: Python<'_>, input: &Input) -> PyResult<()> {
 impl Problem {
     fn of(tiles: Py<TileSet>, region: Region) -> Self {
         let inner = wang::Problem { tiles: tiles.get().tiles().clone(), region };
-        Self { tiles, inner, formula: None, comment: String::new() }
+        Self { tiles, inner, formula: None, comment: String::new(), minimality: None }
     }
 
     pub fn of_input(py: Python<'_>, input: Input, comment: String) -> PyResult<Self> {

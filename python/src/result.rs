@@ -6,7 +6,7 @@ use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyDict, PyString};
-use wangbench::check::proof::Refusal;
+use wangbench::check::proof::{Refusal, TooLarge};
 use wangbench::plane::WrongEvidence;
 use wangbench::reduction::read_assignment;
 use wangbench::solver::{Contradiction, Options, Solution};
@@ -94,9 +94,9 @@ fn check(
         verify_in_parallel(&problem.tiles, &problem.region, tiling, options.threads)?;
     }
     let Some(proof) = &solution.proof else { return Ok(None) };
-    match proofs::check(problem, proofs::stoppable(proof.as_bytes(), options)) {
+    match proofs::check(problem, proof.as_bytes(), options) {
         Ok(()) => Ok(None),
-        Err(Refusal::Unreadable(stop)) => Ok(Some(stop.to_string())),
+        Err(Refusal::TooLarge(TooLarge::Stopped(reason))) => Ok(Some(reason.to_string())),
         Err(Refusal::TooLarge(limit)) => Ok(Some(limit.to_string())),
         Err(refusal) => Err(refusal.into()),
     }

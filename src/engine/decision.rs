@@ -1,8 +1,8 @@
 //! An engine's answer, and the checks that it must pass.
 
-use crate::check::proof::{Refusal, check_within};
+use crate::check::proof::{Limits, Refusal, TooLarge, check_with};
 use crate::formula::Formula;
-use crate::solver::{Memory, OutOfMemory, Proof, Reason, Solution, Statistics};
+use crate::solver::{Options, OutOfMemory, Proof, Reason, Solution, Statistics};
 use crate::wang::{self, Answer, Fault, Problem};
 
 /// An answer whose witness is an assignment.
@@ -97,7 +97,17 @@ pub(crate) fn checked(formula: &Formula, answer: FormulaAnswer) -> Result<Formul
     }
 }
 
-/// Has the checker read a proof, within the memory that this process can still get.
-pub(crate) fn check_proof(problem: &Problem, proof: &Proof) -> Result<(), Failure> {
-    Ok(check_within(&problem.tiles, &problem.region, proof.as_bytes(), Memory::new(None).available())?)
+/// Has the checker read a proof. It returns the reason if the options stop it first.
+pub(crate) fn check_proof(
+    problem: &Problem,
+    proof: &Proof,
+    options: &Options,
+) -> Result<Option<Reason>, Failure> {
+    let should_stop = || options.should_stop();
+    let limits = Limits::new(options.memory()).until(&should_stop);
+    match check_with(&problem.tiles, &problem.region, proof.as_bytes(), &limits) {
+        Ok(()) => Ok(None),
+        Err(Refusal::TooLarge(TooLarge::Stopped(reason))) => Ok(Some(reason)),
+        Err(refusal) => Err(refusal.into()),
+    }
 }

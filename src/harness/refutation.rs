@@ -6,7 +6,7 @@ use super::Error;
 use crate::engine::{self, Engine, Failure};
 use crate::output::OutputFile;
 use crate::proof::{DratError, write_drat};
-use crate::solver::{Memory, Method, Proof, Settings};
+use crate::solver::{Method, Options, Proof, Reason, Settings};
 use crate::wang::Problem;
 
 /// How a proof is written.
@@ -38,13 +38,18 @@ pub struct Refutation {
 }
 
 impl Refutation {
-    pub(super) fn new(problem: &Problem, proof: Proof, format: ProofFormat) -> Result<Self, Failure> {
-        match format {
-            ProofFormat::Wang => {
-                engine::check_proof(problem, &proof).map(|()| Self { proof, to_translate_for: None })
-            }
+    /// The inner error is the reason for which the options stopped the checker.
+    pub(super) fn new(
+        problem: &Problem,
+        proof: Proof,
+        format: ProofFormat,
+        options: &Options,
+    ) -> Result<Result<Self, Reason>, Failure> {
+        Ok(match format {
+            ProofFormat::Wang => engine::check_proof(problem, &proof, options)?
+                .map_or(Ok(Self { proof, to_translate_for: None }), Err),
             ProofFormat::Drat => Ok(Self { proof, to_translate_for: Some(problem.clone()) }),
-        }
+        })
     }
 
     /// Writes the proof. If the checker refuses it, a regular file stays as it was.
@@ -55,7 +60,7 @@ impl Refutation {
         };
         let mut failure = None;
         let written = file.write(|out| {
-            failure = Some(match write_drat(tiles, region, text, out, Memory::new(None).available()) {
+            failure = Some(match write_drat(tiles, region, text, out, u64::MAX) {
                 Ok(()) => return Ok(()),
                 Err(DratError::Unwritable(cause)) => return Err(cause),
                 Err(DratError::Refused(refusal)) => refusal.into(),

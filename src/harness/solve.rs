@@ -93,7 +93,23 @@ pub fn solve(engine: &Engine, input: &Input, options: &SolveOptions) -> Result<S
         Input::Formula(formula) => Cow::Owned(Reduction::new(formula)?.problem),
         Input::Problem(problem) => Cow::Borrowed(problem),
     };
-    let decision = decide_region(engine, &problem, input, options)?;
+    let solver_options = solver::Options {
+        threads: engine.threads(options.threads),
+        seed: options.seed,
+        proof: options.proof.is_some(),
+        observer: options.observer.clone(),
+        settings: options.proof.unwrap_or_default().restrict(options.tuning.settings()),
+        ..solver::Options::until(options.timeout.map_or(Deadline::NEVER, Deadline::after))
+    };
+    let decision = match engine.code {
+        Code::Region(decide) => decide(&problem, &solver_options),
+        _ => {
+            let read = |path: &Path| input::read_tiling(path).map_err(Failure::broken);
+            let (answer, reason) = in_worker(engine, input, options, read)?;
+            engine::verified(&problem, Decision { reason, ..answer.into() })
+        }
+    };
+    let decision = decision.map_err(blame)?;
     let statistics = match (decision.statistics, decision.decisions.zip(decision.backtracks)) {
         (Some(by_method), _) => Some(by_method.to_string()),
         (None, counts) => {
@@ -116,34 +132,16 @@ pub fn solve(engine: &Engine, input: &Input, options: &SolveOptions) -> Result<S
         if let Some(format) = options.proof {
             let proof =
                 decision.proof.ok_or_else(|| blame(Failure::broken("this engine writes no proofs")))?;
-            solved.refutation = Some(Refutation::new(&problem, proof, format).map_err(blame)?);
+            match Refutation::new(&problem, proof, format, &solver_options).map_err(blame)? {
+                Ok(refutation) => solved.refutation = Some(refutation),
+                Err(reason) => {
+                    solved =
+                        Solved { statistics: solved.statistics, ..Solved::new(Answer::Unknown, Some(reason)) }
+                }
+            }
         }
     }
     Ok(solved)
-}
-
-fn decide_region(
-    engine: &Engine,
-    problem: &Problem,
-    input: &Input,
-    options: &SolveOptions,
-) -> Result<Decision, Error> {
-    let decision = if let Code::Region(decide) = engine.code {
-        let options = solver::Options {
-            threads: engine.threads(options.threads),
-            seed: options.seed,
-            proof: options.proof.is_some(),
-            observer: options.observer.clone(),
-            settings: options.proof.unwrap_or_default().restrict(options.tuning.settings()),
-            ..solver::Options::until(options.timeout.map_or(Deadline::NEVER, Deadline::after))
-        };
-        decide(problem, &options)
-    } else {
-        let (answer, reason) =
-            in_worker(engine, input, options, |path| input::read_tiling(path).map_err(Failure::broken))?;
-        engine::verified(problem, Decision { reason, ..answer.into() })
-    };
-    decision.map_err(|failure| Error::Engine { engine: engine.name, failure })
 }
 
 fn solve_formula(

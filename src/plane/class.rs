@@ -1,16 +1,10 @@
 //! What [`classify`](super::classify) finds, and the checks that come before it is told.
 
 use std::fmt;
-use std::io::BufReader;
 
 use crate::check::proof::{self, Refusal};
 use crate::solver::{Options, Proof};
 use crate::wang::{Fault, Region, TileSet, Tiling, Wrap, verify};
-
-/// The checker is stopped by its input, which it gets in pieces of this size.
-const BYTES_BETWEEN_POLLS: usize = 1 << 14;
-/// Up to this side × tiles, asking the system for its memory would take longer than checking the proof.
-const SMALL_ROW: usize = 128;
 
 /// What a tile set does in the plane, with the evidence. It is displayed as one line of JSON.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -71,16 +65,11 @@ impl Class {
                 .map_or(Ok(()), |square| verify(tiles, &region(side, side, Wrap::NONE), square))?,
         }
         let Self::Finite { square, proof } = self else { return Ok(self) };
-        let rest = proof.as_bytes();
-        let text = BufReader::with_capacity(rest.len().min(BYTES_BETWEEN_POLLS), options.stoppable(rest));
-        let memory_bytes = match options.memory_limit {
-            Some(bytes) => bytes,
-            None if side as usize * tiles.len() <= SMALL_ROW => proof::DEFAULT_MEMORY_BYTES,
-            None => options.memory().available(),
-        };
-        match proof::check_within(tiles, &region(side + 1, side + 1, Wrap::NONE), text, memory_bytes) {
+        let should_stop = || options.should_stop();
+        let limits = proof::Limits::new(options.memory()).until(&should_stop);
+        match proof::check_with(tiles, &region(side + 1, side + 1, Wrap::NONE), proof.as_bytes(), &limits) {
             Ok(()) => Ok(Self::Finite { square, proof }),
-            Err(Refusal::TooLarge { .. } | Refusal::Unreadable(_)) => Ok(Self::Unknown { square }),
+            Err(Refusal::TooLarge(_)) => Ok(Self::Unknown { square }),
             Err(refusal) => Err(refusal.into()),
         }
     }

@@ -7,14 +7,14 @@
 use std::collections::BTreeMap;
 use std::io::{self, BufRead, BufWriter, Write};
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use crate::check::proof::blocks::Recoding;
 use crate::check::proof::board::Board;
 use crate::check::proof::budget::Budget;
 use crate::check::proof::observer::{Cause, Colors, Observer};
 use crate::check::proof::window::{Cell, Edge, Window};
-use crate::check::proof::{Refusal, TooLarge, check_observed};
+use crate::check::proof::{Limits, Refusal, TooLarge, check_observed};
+use crate::collections::{ClaimedMap, ClaimedVec, Interner};
+use crate::limits::{Memory, OutOfMemory};
 use crate::oracle::cnf::{Cnf, Literal, TooManyVariables};
 use crate::wang::{Region, Side, Tile, TileId, TileSet};
 
@@ -38,6 +38,12 @@ pub enum DratError {
     Unwritable(#[from] io::Error),
 }
 
+impl From<OutOfMemory> for DratError {
+    fn from(shortage: OutOfMemory) -> Self {
+        Self::TooLarge(shortage.into())
+    }
+}
+
 /// Checks a proof by clauses, and writes it as a DRAT proof for the CNF that
 /// [`Cnf::write_dimacs`] writes. `output` needs no buffer.
 pub fn write_drat(
@@ -47,18 +53,18 @@ pub fn write_drat(
     mut output: impl Write,
     memory_bytes: u64,
 ) -> Result<(), DratError> {
-    let (cnf, budget) = (Cnf::new(tiles, region)?, Budget::new(memory_bytes));
+    let limits = Limits::new(Memory::new(Some(memory_bytes)));
+    let (cnf, budget) = (Cnf::new(tiles, region)?, Budget::new(&limits));
     let mut translator = Translator {
         tiles,
         region,
-        budget: &budget,
+        memory: budget.memory,
         window: Window::whole(region),
-        last_variable: cnf.variables() as Literal,
         cnf,
         output: BufWriter::with_capacity(1 << 16, &mut output),
-        variables: FxHashMap::default(),
-        separated: FxHashSet::default(),
-        clauses: Vec::new(),
+        defined: Interner::new(budget.memory),
+        separated: ClaimedMap::new(budget.memory),
+        clauses: ClaimedVec::new(budget.memory),
         is_assuming: false,
         is_refuted: false,
         written: Ok(()),
@@ -71,17 +77,16 @@ pub fn write_drat(
 struct Translator<'a> {
     tiles: &'a TileSet,
     region: &'a Region,
-    budget: &'a Budget,
+    memory: &'a Memory,
     window: Window,
     cnf: Cnf<'a>,
     output: BufWriter<&'a mut dyn Write>,
-    last_variable: Literal,
-    /// The variable of each literal so far, by its edge and its colours.
-    variables: FxHashMap<Edge, FxHashMap<Box<[u16]>, Literal>>,
+    /// The literals so far, each as its edge in two halves and its colours. Their variables follow those of the CNF.
+    defined: Interner<u16>,
     /// The cells that have been through [`Self::separate_twins`].
-    separated: FxHashSet<(u32, u32)>,
+    separated: ClaimedMap<(u32, u32), ()>,
     /// The clauses, by index. One that is not to be deleted is empty.
-    clauses: Vec<Box<[Literal]>>,
+    clauses: ClaimedVec<ClaimedVec<Literal>>,
     is_assuming: bool,
     is_refuted: bool,
     written: Result<(), DratError>,
@@ -147,12 +152,16 @@ impl Translator<'_> {
         Ok(())
     }
 
-    fn define(&mut self, position: (u32, u32), side: Side, colors: Colors) -> Result<Literal, DratError> {
-        if self.separated.insert(position) {
+    fn define(
+        &mut self,
+        new: Literal,
+        position: (u32, u32),
+        side: Side,
+        colors: Colors,
+    ) -> Result<(), DratError> {
+        if self.separated.insert(position, ())?.is_none() {
             self.separate_twins(position)?;
         }
-        self.last_variable = self.last_variable.checked_add(1).ok_or(TooLarge::Count)?;
-        let new = self.last_variable;
         let (inside, outside): (Vec<_>, Vec<_>) = self
             .tile_variables(position)
             .into_iter()
@@ -164,35 +173,33 @@ impl Translator<'_> {
         }
         self.write(&some_tile)?;
         // These follow, but without them a true literal would not narrow its edge.
-        outside.into_iter().try_for_each(|(tile, _)| self.write(&[-new, -tile]))?;
-        Ok(new)
+        Ok(outside.into_iter().try_for_each(|(tile, _)| self.write(&[-new, -tile]))?)
     }
 
-    fn translate(&mut self, literals: &[(Edge, Colors)]) -> Result<(), DratError> {
-        let mut clause = Vec::new();
-        for &(edge, colors) in literals {
-            if let Some(&known) = self.variables.get(&edge).and_then(|known| known.get(colors.0)) {
-                clause.push(known);
-                continue;
-            }
+    fn translate(&mut self, literals: &mut dyn Iterator<Item = (Edge, Colors)>) -> Result<(), DratError> {
+        let mut clause = ClaimedVec::new(self.memory);
+        for (edge, colors) in literals {
             let mut ends = self.window.ends(edge).into_iter();
             match ends.find_map(|(cell, side)| Some((self.cell_at(cell)?, side))) {
                 Some((position, side)) => {
-                    let new = self.define(position, side, colors)?;
-                    self.budget.claim(256 + size_of_val(colors.0))?;
-                    self.variables.entry(edge).or_default().insert(colors.0.into(), new);
-                    clause.push(new);
+                    let known = self.defined.len();
+                    let number = self
+                        .defined
+                        .intern(&[&[edge as u16, (edge >> u16::BITS) as u16], colors.0].concat())?;
+                    let variable = u64::from(self.cnf.variables()) + 1 + u64::from(number);
+                    let variable = Literal::try_from(variable).map_err(|_| TooLarge::Count)?;
+                    if number as usize == known {
+                        self.define(variable, position, side, colors)?;
+                    }
+                    clause.push(variable)?;
                 }
                 // An edge of no cell may as well have colour 0, which satisfies or shortens the clause.
-                None if colors.contains(0) => {
-                    return Ok(self.budget.push(&mut self.clauses, Box::default())?);
-                }
+                None if colors.contains(0) => return Ok(self.clauses.push(ClaimedVec::new(self.memory))?),
                 None => {}
             }
         }
         self.write(&clause)?;
-        self.budget.claim(size_of_val(&clause[..]))?;
-        Ok(self.budget.push(&mut self.clauses, clause.into())?)
+        Ok(self.clauses.push(clause)?)
     }
 }
 
@@ -212,19 +219,18 @@ impl Observer for Translator<'_> {
         if let (Cause::Clause(index), false) = (cause, self.is_assuming)
             && let Some(clause) = self.clauses.get_mut(index as usize)
         {
-            *clause = Box::default();
+            drop(clause.take());
         }
     }
 
-    fn derived(&mut self, literals: &[(Edge, Colors)]) {
+    fn derived(&mut self, literals: &mut dyn Iterator<Item = (Edge, Colors)>) {
         self.is_assuming = false;
         self.attempt(|translator| translator.translate(literals));
     }
 
     fn deleted(&mut self, index: u32) {
         self.attempt(|translator| {
-            let clause = std::mem::take(&mut translator.clauses[index as usize]);
-            translator.budget.release(size_of_val(&*clause));
+            let clause = translator.clauses[index as usize].take();
             if clause.len() > 1 {
                 translator.output.write_all(b"d ")?;
                 translator.write(&clause)?;

@@ -6,5 +6,5 @@
 mod core;
 mod drat;
 
-pub use self::core::{Core, core};
+pub use self::core::{Core, DEFAULT_SHRINKING_TIME, Minimality, core, core_with};
 pub use drat::{DratError, write_drat};

@@ -1,7 +1,6 @@
 //! What a solve is given beside its problem.
 
 use std::fmt;
-use std::io::{self, Read};
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -73,12 +72,6 @@ impl Options {
         self.should_stop().or(self.work.is_some_and(|work| spent >= work).then_some(Reason::Work))
     }
 
-    /// A reader that fails, with the [`Reason`] as its error, once these options say to stop. It lets them
-    /// end the check of a proof.
-    pub fn stoppable(&self, text: impl Read) -> impl Read {
-        Stoppable { text, options: self }
-    }
-
     /// The shared budget, or else a new one of the memory that these options allow.
     pub fn memory(&self) -> Memory {
         self.shared_memory.clone().unwrap_or_else(|| Memory::new(self.memory_limit))
@@ -88,20 +81,6 @@ impl Options {
 impl Interrupt for Options {
     fn should_stop(&self) -> Option<Reason> {
         self.should_stop()
-    }
-}
-
-struct Stoppable<'a, Text> {
-    text: Text,
-    options: &'a Options,
-}
-
-impl<Text: Read> Read for Stoppable<'_, Text> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match (self.text.read(buffer)?, self.options.should_stop()) {
-            (1.., Some(reason)) => Err(io::Error::other(reason)),
-            (read, _) => Ok(read),
-        }
     }
 }
 

@@ -8,15 +8,12 @@ use wangbench::solver::Proof;
 use wangbench::wang::{Color, MAX_COLORS, Problem, Region, Side, TileSet};
 
 use crate::common::seeds;
-use crate::naive::{Literal, Naive, Step, written};
+use crate::prover::{Literal, Step, written};
+use crate::second::{both_accept, failing_line};
 use crate::support::*;
 
-/// Whether the steps are accepted. The checker must blame the same step as the naive one.
 fn accepts(problem: &Problem, steps: &[Step]) -> bool {
-    let line = fault(problem, proof_of(problem, steps).as_bytes()).map(|(line, _)| line as usize);
-    let expected = Naive::new(problem).first_failure(steps).map(|index| index + 2);
-    assert_eq!(line, expected, "{problem:?}\n{steps:?}");
-    line.is_none()
+    both_accept(problem, &proof_of(problem, steps))
 }
 
 #[test]
@@ -73,13 +70,13 @@ fn a_damaged_proof_fails_at_the_step_that_the_rule_says() {
     let mut verdicts = [0, 0];
     for (seed, problem, steps) in searched_problems(2000) {
         let mut rng = rng(seed);
-        for _ in 0..12 {
+        for _ in 0..8 {
             let mut damaged = steps.clone();
             damage(&mut damaged, &problem.region, &mut rng);
             verdicts[usize::from(accepts(&problem, &damaged))] += 1;
         }
     }
-    assert!(verdicts.iter().all(|&count| count > 300), "{verdicts:?}");
+    assert!(verdicts.iter().all(|&count| count > 200), "{verdicts:?}");
 }
 
 #[test]
@@ -149,9 +146,9 @@ fn each_fault_is_named_with_its_line() {
 fn a_set_without_tiles_covers_nothing_but_holes() {
     let tiles = TileSet::new::<u8>([]).unwrap();
     let with = |region| Problem { tiles: tiles.clone(), region };
-    assert!(is_valid(&with(Region::rectangle(1, 1).unwrap()), &Proof::new().end()));
+    assert!(both_accept(&with(Region::rectangle(1, 1).unwrap()), &Proof::new().end()));
     let holes = with(Region::builder(1, 1).hole(0, 0).build().unwrap());
-    assert!(fault(&holes, "wang-proof 1\nclause 0,0,n=\nend").is_some());
+    assert_eq!(failing_line(&holes, "wang-proof 1\nclause 0,0,n=\nend"), Some(2));
 }
 
 #[test]

@@ -1,20 +1,27 @@
 //! Cores.
 
+use std::time::Duration;
+
 use wangbench::check::proof::{DEFAULT_MEMORY_BYTES, Refusal};
-use wangbench::proof::{Core, core};
-use wangbench::solver::Proof;
+use wangbench::proof::{Core, Minimality, core, core_with};
+use wangbench::solver::{Options, Proof};
 use wangbench::wang::{Problem, Region, Side};
 
 use crate::common::seeds;
 use crate::lines::sweep;
-use crate::naive::written;
+use crate::prover::written;
 use crate::support::*;
 use crate::windows::random_window;
 
-/// The core, which must be a part of the problem, with a proof of its own.
+/// What the proof needs, with no solving again.
 pub fn core_of(problem: &Problem, proof: &Proof) -> Problem {
-    let Core { region, proof } =
-        core(&problem.tiles, &problem.region, proof.as_bytes(), DEFAULT_MEMORY_BYTES).unwrap();
+    shrunk_core(problem, proof, Duration::ZERO).0
+}
+
+/// The core, which must be a part of the problem, with a proof of its own.
+fn shrunk_core(problem: &Problem, proof: &Proof, time: Duration) -> (Problem, Minimality) {
+    let Core { region, proof, minimality, .. } =
+        core_with(&problem.tiles, &problem.region, proof.as_bytes(), &Options::default(), time).unwrap();
     let whole = &problem.region;
     assert_eq!(
         (region.width(), region.height(), region.wrap()),
@@ -26,7 +33,7 @@ pub fn core_of(problem: &Problem, proof: &Proof) -> Problem {
     assert!(region.colored_sides().all(|side| colors.contains(&side)));
     let core = Problem { tiles: problem.tiles.clone(), region };
     assert_eq!(fault(&core, proof), None);
-    core
+    (core, minimality)
 }
 
 #[test]
@@ -48,11 +55,11 @@ fn a_core_has_no_tiling_either() {
 }
 
 #[test]
-fn a_small_core_of_a_sweep_has_nothing_to_spare() {
+fn a_minimal_core_has_nothing_to_spare() {
     let mut cells = 0;
     for problem in seeds(200).map(small_problem).filter(|problem| !has_tiling(problem)) {
-        let core = core_of(&problem, &sweep(Side::East, u64::MAX));
-        assert!(!has_tiling(&core));
+        let (core, minimality) = shrunk_core(&problem, &sweep(Side::East, u64::MAX), Duration::MAX);
+        assert!(!has_tiling(&core) && minimality == Minimality::Minimal);
         for gone in core.region.cells() {
             assert!(has_tiling(&part_of(&core, |x, y| (x, y) != gone, || true)));
             cells += 1;
@@ -81,7 +88,8 @@ fn pins_and_cells_that_play_no_part_are_dropped() {
 fn a_counting_argument_has_a_core() {
     let (mut problem, proof) = mutilated_chessboard(6);
     problem.region = problem.region.into_builder().pin(2, 2, [0, 1]).build().unwrap();
-    let core = core_of(&problem, &proof);
+    assert_eq!(shrunk_core(&problem, &proof, Duration::ZERO).1, Minimality::Unknown);
+    let (core, _) = shrunk_core(&problem, &proof, Duration::MAX);
     assert!(!has_tiling(&core) && core.region.pins().is_empty());
 }
 

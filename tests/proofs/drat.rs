@@ -11,7 +11,7 @@ use wangbench::wang::{Problem, Side};
 use crate::clauses::searched_problems;
 use crate::common::seeds;
 use crate::lines::sweep;
-use crate::naive::written;
+use crate::prover::written;
 use crate::support::*;
 use crate::windows::random_window;
 

@@ -6,6 +6,7 @@ use wangbench::solver::Proof;
 use wangbench::wang::{Problem, Region, Side, TileSet, Wrap};
 
 use crate::common::seeds;
+use crate::second::both_accept;
 use crate::support::*;
 
 pub fn sweep(towards: Side, most_states: u64) -> Proof {
@@ -23,6 +24,8 @@ fn a_sweep_in_any_direction_is_accepted_exactly_if_there_is_no_tiling() {
         for side in Side::ALL {
             assert_eq!(fault(&problem, sweep(side, u64::MAX).as_bytes()), expected, "seed {seed}, {side}");
         }
+        // With so few states allowed, the verdict also shows how many there are.
+        both_accept(&problem, &sweep(Side::ALL[seed as usize / 4 % 4], 1 + seed / 16 % 5));
         verdicts[usize::from(expected.is_none())] += 1;
     }
     assert!(verdicts.iter().all(|&count| count > 400), "{verdicts:?}");
@@ -56,7 +59,7 @@ fn neither_remembering_lines_nor_forgetting_them_changes_a_verdict() {
         // The rows do not interact, and brute force would try each way to tile the first.
         let is_refuted = (0..2).any(|row| !has_tiling(&part_of(&problem, |_, y| y == row, || true)));
         let expected = (!is_refuted).then(|| format!("line 3: {}", Fault::StatesRemain));
-        for (side, memory_bytes) in [(Side::East, 1 << 20), (Side::West, 3000 + seed % 50 * 100)] {
+        for (side, memory_bytes) in [(Side::East, 1 << 20), (Side::West, 6000 + seed % 50 * 100)] {
             let verdict = check_within(tiles, region, sweep(side, u64::MAX).as_bytes(), memory_bytes);
             assert_eq!(verdict.err().map(|refusal| refusal.to_string()), expected, "seed {seed}, {side}");
         }
@@ -67,7 +70,7 @@ fn neither_remembering_lines_nor_forgetting_them_changes_a_verdict() {
 
 #[test]
 fn a_long_strip_is_refuted_only_if_its_length_is_odd() {
-    for length in [20_000, 20_001] {
+    for length in [20_000, 20_001, 300_000_000, 300_000_001] {
         let problem = closed_rectangle(dominoes(), length, 5);
         assert_eq!(is_valid(&problem, &sweep(Side::East, 64)), length % 2 == 1);
     }
@@ -78,4 +81,18 @@ fn the_stated_bound_holds() {
     let problem = closed_rectangle(dominoes(), 3, 3);
     assert_eq!(fault(&problem, sweep(Side::East, 2).as_bytes()), Some((3, Fault::TooManyStates(2))));
     assert!(is_valid(&problem, &sweep(Side::East, 8)));
+}
+
+#[test]
+fn skipping_periods_lands_on_the_right_line() {
+    for (period, length) in
+        [1, 2, 3, 5, 7].into_iter().flat_map(|period| (1..50).map(move |length| (period, length)))
+    {
+        // The colour counts the cells from the west, and must be 0 at the east end too.
+        let tiles = TileSet::new((0..period).map(|count| [0, (count + 1) % period, 0, count])).unwrap();
+        let problem = closed_rectangle(tiles, length, 1);
+        for side in [Side::East, Side::West] {
+            assert_eq!(is_valid(&problem, &sweep(side, 1)), length % period != 0, "{period}, {length}");
+        }
+    }
 }

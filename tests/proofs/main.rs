@@ -1,8 +1,9 @@
-//! The proof checker against a naive one and against brute force, and what is made from proofs.
+//! The proof checker against the second one in Python and against brute force, and what is made from proofs.
 
 #[path = "../common/mod.rs"]
 mod common;
-mod naive;
+mod prover;
+mod second;
 mod support;
 
 mod blocks;

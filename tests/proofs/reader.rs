@@ -83,7 +83,7 @@ fn what_is_no_proof_is_refused_with_its_place_and_cause() {
         ),
         (
             "weights 2 1 1\nweight 0 0 n 0 1\nweight 0 0 n 0 1\nend",
-            "line 4, column 17: expected only one weight for a colour on an edge",
+            "line 4, column 1: expected only one weight for a colour on an edge",
         ),
         ("weights 2 1 1\nclause\nend", "line 3, column 1: expected `weight` or `end`"),
         ("blocks 33 0\nend", "line 2, column 10: expected a size from 1 to 32"),

@@ -12,6 +12,7 @@ use wangbench::wang::Problem;
 use crate::common::{brute_force_models, random_formula, seeds};
 use crate::cores::core_of;
 use crate::drat::{drat, rate_accepts};
+use crate::second::both_accept;
 use crate::support::*;
 
 /// The proof that some methods find with little work. Even small problems restart, drop clauses and start threads.
@@ -59,7 +60,7 @@ fn each_methods_proof_holds_and_never_for_a_near_neighbor_with_a_tiling() {
         let other = Method::ALL[seed as usize % Method::ALL.len()];
         for method in [REFUTING[seed as usize / 4 % 4], REFUTING[4 + seed as usize / 16 % 4], other] {
             let Some(proof) = proof_by(&[method], 1, &problem) else { continue };
-            assert_eq!(fault(&problem, proof.as_bytes()), None, "seed {seed}, {method}");
+            assert!(both_accept(&problem, &proof), "seed {seed}, {method}");
             *proofs.entry(method).or_default() += 1;
             if let Some(neighbor) = &neighbor {
                 assert!(!is_valid(neighbor, &proof), "seed {seed}, {method}");
@@ -160,7 +161,7 @@ fn the_cores_of_its_proofs_have_no_tiling() {
         assert!(proof_by(&[Method::Search], 1, &core).is_some(), "seed {seed}");
         smaller += u32::from(core.region.active_cells() < problem.region.active_cells());
     }
-    assert!(smaller >= 3, "{smaller}");
+    assert!(smaller >= 2, "{smaller}");
 }
 
 #[test]

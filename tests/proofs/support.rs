@@ -8,7 +8,7 @@ use wangbench::solver::Proof;
 use wangbench::wang::{Problem, Region, Side, Tile, TileId, TileSet, Wrap};
 
 use crate::common::{brute_force_count, random_problem, random_wrapped_problem};
-use crate::naive::{Naive, Step, written};
+use crate::prover::{Prover, Step, written};
 
 pub fn rng(seed: u64) -> ChaCha8Rng {
     ChaCha8Rng::seed_from_u64(seed)
@@ -113,7 +113,7 @@ pub fn mutilated_chessboard(size: u32) -> (Problem, Proof) {
 
 /// The steps of a random search, which are a proof if there is no tiling.
 pub fn searched(problem: &Problem, seed: u64) -> Vec<Step> {
-    Naive::new(problem).prove(&mut rng(seed))
+    Prover::new(problem).prove(&mut rng(seed))
 }
 
 pub fn proof_of(problem: &Problem, steps: &[Step]) -> Proof {

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
-use wangbench::check::proof::Fault;
+use wangbench::check::proof::{Fault, check_within};
 use wangbench::solver::Proof;
-use wangbench::wang::{Color, Problem, Region, Side, Tile, Wrap};
+use wangbench::wang::{Color, Problem, Region, Side, TileSet, Wrap};
 
 use crate::common::seeds;
+use crate::second::both_accept;
 use crate::support::*;
 use crate::windows::random_window;
 
@@ -45,30 +46,6 @@ impl Weights {
         }
         proof.end()
     }
-
-    /// The rule as the docs state it.
-    fn refute(&self, problem: &Problem) -> bool {
-        let gain = |x: u32, y: u32, tile: &Tile| -> i64 {
-            let on = |side: Side| {
-                let across = problem.region.neighbor(x, y, side)?;
-                let ((x, y), named, sign) = match side {
-                    Side::North | Side::West => ((x, y), side, -1),
-                    Side::South | Side::East => (across, side.opposite(), 1),
-                };
-                Some(sign * self.table[&(x % self.period.0, y % self.period.1, named, tile[side as usize])])
-            };
-            Side::ALL.into_iter().filter_map(on).sum()
-        };
-        let gains_of = |(x, y)| allowed_tiles(problem, x, y).iter().map(|tile| gain(x, y, tile)).collect();
-        let cells: Vec<Vec<i64>> = problem.region.cells().map(gains_of).collect();
-        let least = cells.iter().map(|gains| gains.iter().min()).sum::<Option<i64>>();
-        let is_constant = |gains: &Vec<i64>| gains.iter().all(|gain| (gain - gains[0]) % self.modulus == 0);
-        match (least, self.modulus) {
-            (None, _) => true,
-            (Some(least), 0) => least > 0,
-            (Some(least), modulus) => cells.iter().all(is_constant) && least % modulus != 0,
-        }
-    }
 }
 
 #[test]
@@ -83,8 +60,7 @@ fn random_weights_are_accepted_as_the_rule_says_and_never_with_a_tiling() {
         let is_trivial = part.region.cells().any(|(x, y)| allowed_tiles(&part, x, y).is_empty());
         for round in 0..3 {
             let weights = Weights::random(3 * seed + round, problem.tiles.color_count() as Color);
-            let is_accepted = is_valid(&problem, &weights.written(start.clone()));
-            assert_eq!(is_accepted, weights.refute(&part), "seed {seed}");
+            let is_accepted = both_accept(&problem, &weights.written(start.clone()));
             assert!(!(is_accepted && has_tiling), "seed {seed}");
             verdicts[usize::from(weights.modulus > 0)][usize::from(is_accepted)] += u32::from(!is_trivial);
         }
@@ -130,6 +106,47 @@ fn the_largest_weights_do_not_overflow() {
                 }
             }
             assert!(!is_valid(&problem, &proof.end()));
+        }
+    }
+}
+
+/// The second checker visits every cell, where ours counts one period of each stretch.
+#[test]
+fn stretches_of_like_cells_count_as_their_cells_do() {
+    let mut verdicts = [0, 0];
+    for seed in seeds(300) {
+        let mut rng = rng(seed);
+        let (width, height) = (rng.random_range(1..=14), rng.random_range(1..=14));
+        let mut builder = Region::builder(width, height).wrap(Wrap { x: seed % 2 == 0, y: seed % 3 == 0 });
+        for _ in 0..rng.random_range(0..3) {
+            builder = builder.hole(rng.random_range(0..width), rng.random_range(0..height));
+        }
+        // With one tile each cell has one gain, and they add up to 0 unless its sides do not match.
+        let tiles = TileSet::new([[0, 1, seed % 2, seed / 2 % 2]]).unwrap();
+        let problem = Problem { tiles, region: builder.build().unwrap() };
+        let (mut start, _) = random_window(&problem, seed);
+        if seed % 5 == 0 {
+            start = Proof::new();
+            start.piece(width / 2, height / 2);
+        }
+        for round in 0..4 {
+            let weights = Weights::random(4 * seed + round, 2);
+            verdicts[usize::from(both_accept(&problem, &weights.written(start.clone())))] += 1;
+        }
+    }
+    assert!(verdicts.iter().all(|&count| count > 200), "{verdicts:?}");
+}
+
+#[test]
+fn the_memory_goes_with_the_boundary() {
+    let parity = "wang-proof 1\npiece 0 0\nweights 2 1 1\nweight 0 0 n 1 1\nweight 0 0 w 1 1\nend";
+    for (width, height) in [(44_001, 44_001), (44_001, 44_000), (1, 1_999_999_999), (999_999_999, 2)] {
+        let Problem { tiles, region } = closed_rectangle(dominoes(), width, height);
+        match check_within(&tiles, &region, parity.as_bytes(), 1 << 16) {
+            Ok(()) => assert!(width * height % 2 == 1),
+            Err(refusal) => {
+                assert!(width * height % 2 == 0 && refusal.to_string().contains("add up to 0"), "{refusal}")
+            }
         }
     }
 }

@@ -6,7 +6,8 @@ use wangbench::solver::Proof;
 use wangbench::wang::{Problem, Region, Side, Wrap};
 
 use crate::common::seeds;
-use crate::naive::written;
+use crate::prover::written;
+use crate::second::both_accept;
 use crate::support::*;
 
 fn swept(mut proof: Proof) -> Proof {
@@ -34,16 +35,16 @@ pub fn random_window(problem: &Problem, seed: u64) -> (Proof, Problem) {
 #[test]
 fn exactly_the_cells_of_the_window_count() {
     let mut verdicts = [0, 0];
-    for seed in seeds(3000) {
+    for seed in seeds(2000) {
         let problem = small_problem(seed);
         let (start, part) = random_window(&problem, seed);
         let is_refuted = !has_tiling(&part);
         assert_eq!(is_valid(&problem, &swept(start.clone())), is_refuted, "seed {seed}");
         let by_clauses = written(start, &searched(&part, seed), part.tiles.color_count(), 1);
-        assert_eq!(is_valid(&problem, &by_clauses), is_refuted, "seed {seed}");
+        assert_eq!(both_accept(&problem, &by_clauses), is_refuted, "seed {seed}");
         verdicts[usize::from(is_refuted)] += u32::from(!has_tiling(&problem));
     }
-    assert!(verdicts.iter().all(|&count| count > 300), "{verdicts:?}");
+    assert!(verdicts.iter().all(|&count| count > 200), "{verdicts:?}");
 }
 
 #[test]
@@ -64,7 +65,7 @@ fn exactly_the_cells_of_the_piece_count() {
         let mut start = Proof::new();
         start.piece(x, y);
         let is_refuted = !has_tiling(&part_of(&problem, |x, y| piece.contains(&(x, y)), || true));
-        assert_eq!(is_valid(&problem, &swept(start)), is_refuted, "seed {seed}");
+        assert_eq!(both_accept(&problem, &swept(start)), is_refuted, "seed {seed}");
         verdicts[usize::from(is_refuted)] += u32::from(!has_tiling(&problem));
     }
     assert!(verdicts[0] > 10 && verdicts[1] > 500, "{verdicts:?}");

@@ -5,12 +5,14 @@ use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::time::Duration;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use wangbench::check::proof::{Refusal, check_within};
+use wangbench::check::proof::{Limits, Refusal, check_with};
 use wangbench::input::read_tiling;
 use wangbench::output::OutputFile;
-use wangbench::solver::Memory;
+use wangbench::proof::{Core, DEFAULT_SHRINKING_TIME, core_with};
+use wangbench::solver::{Memory, Options};
 use wangbench::wang::{Problem, Region, verify, verify_plainly};
 
 use crate::common::{Outcome, input_path, note, output_path, print, read_problem};
@@ -30,9 +32,12 @@ pub struct Arguments {
     /// Check this proof, from `solve --proof`, that there is no tiling
     #[arg(long, value_name = "PROOF", value_parser = input_path())]
     proof: Option<PathBuf>,
-    /// Also save a problem file with just the cells, colours and pins that the proof needs
+    /// Also save a problem file with as few of the cells, colours and pins as still leave no tiling
     #[arg(long, value_name = "CORE", requires = "proof", value_parser = output_path())]
     core: Option<PathBuf>,
+    /// Shrink the core by solving again for about this long at most; 0 keeps all that the proof needs [default: 20]
+    #[arg(long, value_name = "S", requires = "core", value_parser = parse_seconds, allow_negative_numbers = true)]
+    shrink_seconds: Option<Duration>,
 }
 
 pub fn run(arguments: Arguments) -> Outcome {
@@ -44,11 +49,13 @@ pub fn run(arguments: Arguments) -> Outcome {
     };
     let core_file = arguments.core.as_ref().map(|core| OutputFile::prepare(core, &[&arguments.file, proof]));
     let core_file = core_file.transpose()?;
-    match check(&problem, proof, core_file.is_some()) {
+    let shrinking_time =
+        core_file.is_some().then(|| arguments.shrink_seconds.unwrap_or(DEFAULT_SHRINKING_TIME));
+    match check(&problem, proof, shrinking_time) {
         Ok(core) => {
             if let Some((core, file)) = core.zip(core_file) {
                 let summary = summary(&core, &problem.region);
-                file.write(|out| Problem { tiles: problem.tiles, region: core }.write_json(out))?;
+                file.write(|out| Problem { tiles: problem.tiles, region: core.region }.write_json(out))?;
                 note(summary);
                 // A problem file on standard output must stay one.
                 if arguments.core.as_deref() == Some(Path::new("/dev/stdout")) {
@@ -62,25 +69,29 @@ pub fn run(arguments: Arguments) -> Outcome {
     }
 }
 
-/// Checks the proof in a file, and returns its core if that is wanted.
-fn check(problem: &Problem, path: &Path, wants_core: bool) -> Result<Option<Region>, Refusal> {
+/// Checks the proof in a file, and returns its core if there is a time for shrinking one.
+fn check(problem: &Problem, path: &Path, shrinking_time: Option<Duration>) -> Result<Option<Core>, Refusal> {
     let Problem { tiles, region } = problem;
     let text = BufReader::with_capacity(1 << 16, DecodeReaderBytesBuilder::new().build(File::open(path)?));
-    let memory_bytes = Memory::new(None).available();
-    if wants_core {
-        wangbench::proof::core(tiles, region, text, memory_bytes).map(|core| Some(core.region))
-    } else {
-        check_within(tiles, region, text, memory_bytes).map(|()| None)
+    match shrinking_time {
+        Some(time) => core_with(tiles, region, text, &Options::default(), time).map(Some),
+        None => check_with(tiles, region, text, &Limits::new(Memory::default())).map(|()| None),
     }
 }
 
-fn summary(core: &Region, whole: &Region) -> String {
-    let share = |count: fn(&Region) -> u64| format!("{} of {}", count(core), count(whole));
+fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
+    let time = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    time.ok_or("write a number of seconds, such as 30 or 0.5")
+}
+
+fn summary(core: &Core, whole: &Region) -> String {
+    let share = |count: fn(&Region) -> u64| format!("{} of {}", count(&core.region), count(whole));
     format!(
-        "core: {} cells, {} pins, {} prescribed colours",
+        "core: {} cells, {} pins, {} prescribed colours; {}",
         share(Region::active_cells),
         share(|region| region.pins().len() as u64),
         share(|region| region.colored_sides().count() as u64),
+        core.minimality,
     )
 }
 

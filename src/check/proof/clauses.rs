@@ -9,6 +9,7 @@ use super::reader::{Reader, Step};
 use super::set::{Set, WORD_BITS};
 use super::window::Edge;
 use super::{Fault, Refusal, TooLarge};
+use crate::collections::ClaimedVec;
 use crate::wang::{Color, MAX_COLORS};
 
 /// Checks the steps up to `end`, with sets that are just large enough.
@@ -40,16 +41,17 @@ fn check_with<const W: usize>(
     let mut checker = Checker::<W> {
         budget,
         network: Network::new(board, budget, observer.map(|observer| observer as _))?,
-        clauses: Vec::new(),
-        watchers: Vec::new(),
-        watched: budget.zeroed(board.kinds.len())?,
+        clauses: ClaimedVec::new(budget.memory),
+        watchers: ClaimedVec::new(budget.memory),
+        watched: ClaimedVec::zeroed(board.kinds.len(), budget.memory)?,
+        visited: ClaimedVec::new(budget.memory),
     };
     let all = Set::below(board.colors);
-    let mut is_refuted = is_conflict(checker.network.start(), budget)?;
-    let (mut literals, mut stated) = (Vec::new(), 0_u32);
+    let mut is_refuted = is_conflict(checker.network.start())?;
+    let (mut literals, mut stated) = (ClaimedVec::new(budget.memory), 0_u32);
     loop {
         if let Some(mut step) = reader.step("clause")? {
-            read_clause(&mut step, board, &all, budget, &mut literals)?;
+            read_clause(&mut step, board, &all, &mut literals)?;
             stated = stated.checked_add(1).ok_or(TooLarge::Count)?;
             // After the contradiction every clause follows.
             if !is_refuted {
@@ -57,11 +59,9 @@ fn check_with<const W: usize>(
                     return Err(step.invalid(Fault::ClauseDoesNotFollow(stated.into())));
                 }
                 if let Some(observer) = &mut checker.network.observer {
-                    observer.derived(
-                        &literals.iter().map(|it| (it.edge, Colors(&it.colors.0))).collect::<Vec<_>>(),
-                    );
+                    observer.derived(&mut literals.iter().map(|it| (it.edge, Colors(&it.colors.0))));
                 }
-                is_refuted = is_conflict(checker.add(&mut literals), budget)?;
+                is_refuted = is_conflict(checker.add(&mut literals))?;
             }
         } else if let Some(mut step) = reader.step("delete")? {
             let number: u64 = step.number()?;
@@ -84,11 +84,11 @@ fn check_with<const W: usize>(
     }
 }
 
-fn is_conflict(propagation: Result<(), Stop>, budget: &Budget) -> Result<bool, TooLarge> {
+fn is_conflict(propagation: Result<(), Stop>) -> Result<bool, TooLarge> {
     match propagation {
         Ok(()) => Ok(false),
         Err(Stop::Conflict) => Ok(true),
-        Err(Stop::OutOfMemory) => Err(budget.out_of_memory()),
+        Err(Stop::Limit(limit)) => Err(*limit),
     }
 }
 
@@ -104,8 +104,7 @@ fn read_clause<const W: usize>(
     step: &mut Step,
     board: &Board,
     all: &Set<W>,
-    budget: &Budget,
-    literals: &mut Vec<Literal<W>>,
+    literals: &mut ClaimedVec<Literal<W>>,
 ) -> Result<(), Refusal> {
     literals.clear();
     while !step.is_done() {
@@ -127,7 +126,7 @@ fn read_clause<const W: usize>(
         }
         let cell = board.window.find(x, y).ok_or_else(|| step.invalid(Fault::PositionOutside(x, y)))?;
         let colors = if is_negated { all.without(&listed) } else { listed };
-        budget.push(literals, Literal { edge: board.window.edge(cell, side), colors })?;
+        literals.push(Literal { edge: board.window.edge(cell, side), colors })?;
     }
     literals.sort_unstable_by_key(|literal| literal.edge);
     literals.dedup_by(|next, kept| {
@@ -150,14 +149,16 @@ struct Watch<const W: usize> {
 }
 
 struct Checker<'a, const W: usize> {
-    budget: &'a Budget,
+    budget: &'a Budget<'a>,
     network: Network<'a, W>,
     /// A clause that is deleted, or has nothing more to say, is empty.
-    clauses: Vec<Box<[Literal<W>]>>,
+    clauses: ClaimedVec<ClaimedVec<Literal<W>>>,
     /// The watches on the north and west edges of a position.
-    watchers: Vec<[Vec<Watch<W>>; 2]>,
+    watchers: ClaimedVec<[ClaimedVec<Watch<W>>; 2]>,
     /// For each position, 0 or its place in `watchers` from 1.
-    watched: Vec<u32>,
+    watched: ClaimedVec<u32>,
+    /// The list of `watchers` that is being visited, and otherwise an empty one.
+    visited: ClaimedVec<Watch<W>>,
 }
 
 impl<const W: usize> Checker<'_, W> {
@@ -175,15 +176,14 @@ impl<const W: usize> Checker<'_, W> {
         let assumed =
             negations.try_for_each(|(edge, rest)| self.network.narrow(edge, &rest, Cause::Assumption));
         let propagation = assumed.and_then(|()| self.propagate());
-        self.budget.note_propagation(4 * W * self.network.trail.len());
         self.network.undo();
-        is_conflict(propagation, self.budget)
+        is_conflict(propagation)
     }
 
     /// Takes a clause as true for good.
-    fn add(&mut self, literals: &mut Vec<Literal<W>>) -> Result<(), Stop> {
+    fn add(&mut self, literals: &mut ClaimedVec<Literal<W>>) -> Result<(), Stop> {
         let clause = self.clauses.len() as u32;
-        self.budget.push(&mut self.clauses, Box::default())?;
+        self.clauses.push(ClaimedVec::new(self.budget.memory))?;
         if literals.iter().any(|literal| self.is_true(literal)) {
             return Ok(());
         }
@@ -196,8 +196,7 @@ impl<const W: usize> Checker<'_, W> {
                 self.network.trail.clear();
             }
             [first, second, ..] => {
-                self.budget.claim(size_of_val(&literals[..]))?;
-                self.clauses[clause as usize] = literals[..].into();
+                self.clauses[clause as usize] = literals.try_clone()?;
                 self.watch(clause, &first, second)?;
                 self.watch(clause, &second, first)?;
             }
@@ -206,7 +205,7 @@ impl<const W: usize> Checker<'_, W> {
     }
 
     fn delete(&mut self, clause: u32) {
-        self.budget.release(size_of_val(&*std::mem::take(&mut self.clauses[clause as usize])));
+        drop(self.clauses[clause as usize].take());
         if let Some(observer) = &mut self.network.observer {
             observer.deleted(clause);
         }
@@ -215,11 +214,11 @@ impl<const W: usize> Checker<'_, W> {
     fn watch(&mut self, clause: u32, literal: &Literal<W>, blocker: Literal<W>) -> Result<(), TooLarge> {
         let place = &mut self.watched[literal.edge as usize / 2];
         if *place == 0 {
-            self.budget.push(&mut self.watchers, Default::default())?;
+            self.watchers.push([(); 2].map(|()| ClaimedVec::new(self.budget.memory)))?;
             *place = self.watchers.len() as u32;
         }
         let watches = &mut self.watchers[*place as usize - 1][literal.edge as usize % 2];
-        self.budget.push(watches, Watch { clause, colors: literal.colors, blocker })
+        Ok(watches.push(Watch { clause, colors: literal.colors, blocker })?)
     }
 
     /// Follows up all that the trail holds, by turns through the cells and the clauses.
@@ -231,37 +230,39 @@ impl<const W: usize> Checker<'_, W> {
                 seen += 1;
                 let Some(place) = (self.watched[edge as usize / 2] as usize).checked_sub(1) else { continue };
                 // No watch moves to this edge meanwhile, since a clause has one literal for it.
-                let mut watches = std::mem::take(&mut self.watchers[place][edge as usize % 2]);
-                let visit = self.visit(edge, &mut watches);
-                self.watchers[place][edge as usize % 2] = watches;
+                std::mem::swap(&mut self.visited, &mut self.watchers[place][edge as usize % 2]);
+                let visit = self.visit(edge);
+                std::mem::swap(&mut self.visited, &mut self.watchers[place][edge as usize % 2]);
                 visit?;
             }
         }
         Ok(())
     }
 
-    fn visit(&mut self, edge: Edge, watches: &mut Vec<Watch<W>>) -> Result<(), Stop> {
+    fn visit(&mut self, edge: Edge) -> Result<(), Stop> {
+        self.budget.pass(8 * W * self.visited.len())?;
         let domain = self.network.domains[edge as usize];
         let mut index = 0;
-        while let Some(watch) = watches.get_mut(index) {
-            if domain.meets(&watch.colors) | self.is_true(&watch.blocker) || self.stays(edge, watch)? {
+        while let Some(watch) = self.visited.get(index) {
+            if domain.meets(&watch.colors) | self.is_true(&watch.blocker) || self.stays(edge, index)? {
                 index += 1;
             } else {
-                watches.swap_remove(index);
+                self.visited.swap_remove(index);
             }
         }
         Ok(())
     }
 
     /// The watched literal is false. Watches another, or else makes the last one true.
-    fn stays(&mut self, edge: Edge, watch: &mut Watch<W>) -> Result<bool, Stop> {
-        let (literals, domains) = (&mut self.clauses[watch.clause as usize], &self.network.domains);
+    fn stays(&mut self, edge: Edge, index: usize) -> Result<bool, Stop> {
+        let clause = self.visited[index].clause;
+        let (literals, domains) = (&mut self.clauses[clause as usize], &self.network.domains);
         let Some(first) = literals.first() else { return Ok(false) };
         if first.edge != edge {
             literals.swap(0, 1);
         }
         let other = literals[1];
-        watch.blocker = other;
+        self.visited[index].blocker = other;
         if domains[other.edge as usize].is_within(&other.colors) {
             return Ok(true);
         }
@@ -270,12 +271,12 @@ impl<const W: usize> Checker<'_, W> {
             Some(open) => {
                 literals.swap(0, open + 2);
                 let open = literals[0];
-                self.watch(watch.clause, &open, other)?;
+                self.watch(clause, &open, other)?;
                 Ok(false)
             }
             None => {
                 debug_assert!(!is_open(&literals[0]));
-                self.network.narrow(other.edge, &other.colors, Cause::Clause(watch.clause))?;
+                self.network.narrow(other.edge, &other.colors, Cause::Clause(clause))?;
                 Ok(true)
             }
         }

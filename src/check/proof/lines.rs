@@ -1,264 +1,402 @@
 //! The rule for lines: visit the cells one by one, keeping every way in which those so far can be
 //! tiled, until none is left. A state is the colours of the edges between a visited cell and another.
+//!
+//! What a line makes of a set of states depends only on that set, on the line and on the two beside it. So the
+//! sweep remembers it, and once a set comes round again within a stretch of equal lines, it skips whole periods.
 
 use std::hash::BuildHasher;
-use std::rc::Rc;
+use std::ops::Range;
 
-use hashbrown::HashTable;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::FxBuildHasher;
 
-use super::board::{Board, HOLE, Kind};
 use super::budget::Budget;
+use super::layout::{HOLE, Kind, Layout, Line, Lines, stretches};
 use super::reader::Reader;
-use super::window::{Cell, Span};
 use super::{Fault, Refusal, TooLarge};
-use crate::wang::{Color, Side};
+use crate::collections::{ClaimedMap, ClaimedVec, Interner};
+use crate::limits::Memory;
+use crate::wang::{Color, Side, Tile};
 
-/// The room for remembered lines.
+/// The room for remembered sets of states.
 const MOST_REMEMBERED_BYTES: u64 = 256 << 20;
+/// Sets that take less than this are remembered without asking how much memory there is.
+const FEW_BYTES: usize = 1 << 10;
 
-pub fn check(board: &Board, reader: &mut Reader, budget: &Budget) -> Result<(), Refusal> {
-    let mut step = reader.expect("lines", "`lines`")?;
-    let (forward, most_states) = (step.side()?, step.number()?);
-    step.finish()?;
-    reader.end("`end`")?;
-    match Sweep::new(board, forward, most_states, budget).run()? {
-        None => Ok(()),
-        Some(fault) => Err(reader.invalid(fault)),
+/// The step `lines`.
+pub struct Heading {
+    forward: Side,
+    most_states: u64,
+}
+
+impl Heading {
+    /// Reads the step, and `end`.
+    pub fn read(reader: &mut Reader) -> Result<Self, Refusal> {
+        let mut step = reader.expect("lines", "`lines`")?;
+        let heading = Self { forward: step.side()?, most_states: step.number()? };
+        step.finish()?;
+        reader.end("`end`").map(|()| heading)
+    }
+
+    /// How the layout must be stored.
+    pub fn direction(&self) -> Lines {
+        if self.forward.is_horizontal() { Lines::Rows } else { Lines::Columns }
+    }
+
+    /// What keeps the sweep from running out of states, if anything.
+    pub fn fault(self, layout: &Layout, budget: &Budget) -> Result<Option<Fault>, TooLarge> {
+        assert_eq!(layout.direction, self.direction());
+        let mut sweep = Sweep::new(self, layout, budget)?;
+        let mut in_order =
+            ClaimedVec::collect(stretches(layout.band_starts(), layout.lines.len), budget.memory)?;
+        if sweep.is_backwards {
+            in_order.reverse();
+        }
+        for lines in in_order.iter().cloned() {
+            match sweep.cross(lines) {
+                Ok(()) => {}
+                Err(End::NoState) => return Ok(None),
+                Err(End::TooManyStates) => return Ok(Some(Fault::TooManyStates(sweep.heading.most_states))),
+                Err(End::Limit(limit)) => return Err(limit),
+            }
+        }
+        Ok(Some(Fault::StatesRemain))
     }
 }
 
-/// What a visit does with one side of a cell, and the slot of the state that holds that edge.
+/// Why a sweep ends before its last line.
+enum End {
+    NoState,
+    TooManyStates,
+    Limit(TooLarge),
+}
+
+impl<Limit: Into<TooLarge>> From<Limit> for End {
+    fn from(limit: Limit) -> Self {
+        Self::Limit(limit.into())
+    }
+}
+
+/// Where a state holds the colour of one edge: in some bits of one of its words.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Slot {
+    word: usize,
+    shift: u32,
+}
+
+/// What a visit does with one side of a cell.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Role {
     /// No other cell has the edge.
     Ignores,
     /// The cell across it comes later.
-    Opens(usize),
+    Opens(Slot),
     /// The cell across it came earlier.
-    Closes(usize),
+    Closes(Slot),
 }
 
-/// The colours that a tile needs in the slots that close, and leaves in those that open; else 0.
-type Move = ([Color; 4], [Color; 4]);
+/// What one tile does to a state.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Move {
+    /// The colours that it needs in the slots that close, 16 bits for each side.
+    needs: u64,
+    /// The colours that it leaves in the slots that open, and otherwise 0.
+    leaves: Tile,
+}
+
+/// All that the visits of a line depend on, beside the states.
+#[derive(Clone, Copy)]
+struct Surroundings<'a> {
+    /// The line before, the line itself and the next.
+    lines: [Line<'a>; 3],
+    /// The first line and the last may have a seam, so they are like no other.
+    is_first: bool,
+    is_last: bool,
+}
+
+/// The numbers of a line and of the two beside it, and that of a set of states.
+type Situation = ([Option<u32>; 3], u32);
+
+/// Sets of states by number, and which set a line has made of which.
+struct History {
+    sets: Interner<u64>,
+    /// The number of the next set, and how many lines were done when this situation last came.
+    successors: ClaimedMap<Situation, (u32, u32)>,
+}
+
+impl History {
+    fn new(memory: &Memory) -> Self {
+        Self { sets: Interner::new(memory), successors: ClaimedMap::new(memory) }
+    }
+
+    fn is_full(&self, memory: &Memory) -> bool {
+        let bytes = self.sets.bytes() + self.successors.allocation_size();
+        bytes > FEW_BYTES && (bytes as u64 > MOST_REMEMBERED_BYTES || memory.check(3 * bytes as u64).is_err())
+    }
+}
 
 struct Sweep<'a> {
-    board: &'a Board,
-    budget: &'a Budget,
-    /// The side towards the next line, and that towards the next cell of a line.
-    forward: Side,
-    onward: Side,
-    lines: Span,
-    cells: Span,
-    /// The colours in a state: one within the line, one on its seam, one for each of its cells, and
-    /// then one for each on the seam between the last line and the first. A slot not in use holds 0.
-    slots: usize,
-    most_states: u64,
+    heading: Heading,
+    layout: &'a Layout,
+    budget: &'a Budget<'a>,
+    is_backwards: bool,
+    lines_done: u32,
+    /// The bits of a slot, and the words of a state. Its slots are one within the line, one on its seam, one for
+    /// each of its cells, and then one for each on the seam between the last line and the first. A slot that is
+    /// not in use holds 0.
+    bits: u32,
+    words: usize,
+    history: History,
+    /// The number of the set of states after the last whole line.
+    current: u32,
     /// States, end to end.
-    states: Vec<Color>,
-    next: Vec<Color>,
+    states: ClaimedVec<u64>,
+    next: ClaimedVec<u64>,
+    /// A hash table with open addressing, of the states in `next` by their numbers from 1.
+    seen: ClaimedVec<u32>,
+    moves: ClaimedVec<Move>,
+    /// For each colour, a bit for each side on which the neighbour can show it.
+    shown: ClaimedVec<u8>,
 }
 
 impl<'a> Sweep<'a> {
-    fn new(board: &'a Board, forward: Side, most_states: u64, budget: &'a Budget) -> Self {
-        let (x, y) = (board.window.x, board.window.y);
-        let (lines, cells, onward) =
-            if forward.is_horizontal() { (y, x, Side::East) } else { (x, y, Side::South) };
-        let slots = 2 + cells.len as usize * if lines.wraps { 2 } else { 1 };
-        Self {
-            board,
+    fn new(heading: Heading, layout: &'a Layout, budget: &'a Budget) -> Result<Self, TooLarge> {
+        let memory = budget.memory;
+        let slots = 2 + layout.places.len as usize * if layout.lines.wraps { 2 } else { 1 };
+        let bits = (layout.colors - 1).max(1).ilog2() + 1;
+        let words = slots.div_ceil((u64::BITS / bits) as usize);
+        let (mut history, states) = (History::new(memory), ClaimedVec::zeroed(words, memory)?);
+        Ok(Self {
+            is_backwards: matches!(heading.forward, Side::North | Side::West),
+            heading,
+            layout,
             budget,
-            forward,
-            onward,
-            lines,
-            cells,
-            slots,
-            most_states,
-            states: Vec::new(),
-            next: Vec::new(),
-        }
-    }
-
-    fn cell(&self, line: u32, index: u32) -> Cell {
-        let is_backwards = matches!(self.forward, Side::North | Side::West);
-        let line = if is_backwards { self.lines.len - 1 - line } else { line };
-        let (x, y) = if self.forward.is_horizontal() { (index, line) } else { (line, index) };
-        self.board.window.cell(x, y)
-    }
-
-    /// What keeps the sweep from running out of states, if anything.
-    fn run(mut self) -> Result<Option<Fault>, TooLarge> {
-        let room = MOST_REMEMBERED_BYTES.min(self.budget.bytes_left() / 4);
-        self.budget.claim(room as usize)?;
-        let mut memory = Memory::default();
-        let mut current = memory.number(self.budget.zeroed(self.slots)?);
-        let mut look = self.budget.zeroed(3 * self.cells.len as usize)?;
-        for line in 0..self.lines.len {
-            // The first line and the last may have a seam, so they are like no other.
-            let is_inner = line > 0 && line < self.lines.len - 1;
-            self.describe(line, &mut look);
-            if let Some(known) = memory.recall(&look, current).filter(|_| is_inner) {
-                current = known;
-                continue;
-            }
-            self.states.clear();
-            self.budget.extend(&mut self.states, &memory.sets[current])?;
-            for index in 0..self.cells.len {
-                self.visit(line, index)?;
-                match (self.states.len() / self.slots) as u64 {
-                    0 => return Ok(None),
-                    count if count > self.most_states => {
-                        return Ok(Some(Fault::TooManyStates(self.most_states)));
-                    }
-                    _ => {}
-                }
-            }
-            let before = current;
-            let is_full = memory.bytes > room;
-            if is_full {
-                memory = Memory::default();
-            }
-            let mut sorted: Vec<&[Color]> = self.states.chunks(self.slots).collect();
-            sorted.sort_unstable();
-            current = memory.number(sorted.concat());
-            if is_inner && !is_full {
-                memory.remember(&look, before, current);
-            }
-        }
-        Ok(Some(Fault::StatesRemain))
-    }
-
-    /// All that the visits of an inner line depend on: its kinds, and those of the lines beside it.
-    fn describe(&self, line: u32, look: &mut [Kind]) {
-        for (index, kinds) in (0..).zip(look.chunks_mut(3)) {
-            let cell = self.cell(line, index);
-            let across = |side| self.board.kind(self.board.window.across(cell, side));
-            kinds.copy_from_slice(&[
-                across(self.forward.opposite()),
-                self.board.kind(cell),
-                across(self.forward),
-            ]);
-        }
-    }
-
-    fn roles(&self, line: u32, index: u32) -> [Role; 4] {
-        let mut roles = [Role::Ignores; 4];
-        let slot = 2 + index as usize;
-        let axes = [
-            (self.onward, index, self.cells.len, 0, 1),
-            (self.forward, line, self.lines.len, slot, slot + self.cells.len as usize),
-        ];
-        // On an axis of length 1 the board allows only tiles that match themselves.
-        for (ahead, at, len, slot, seam) in axes.into_iter().filter(|axis| axis.2 > 1) {
-            roles[ahead.opposite() as usize] = if at == 0 { Role::Opens(seam) } else { Role::Closes(slot) };
-            roles[ahead as usize] = if at == len - 1 { Role::Closes(seam) } else { Role::Opens(slot) };
-        }
-        let neighbors = self.board.neighbors(self.cell(line, index));
-        std::array::from_fn(|side| if neighbors[side] == HOLE { Role::Ignores } else { roles[side] })
-    }
-
-    /// The sorted moves of a cell, without those that open a colour which the next cell cannot show.
-    fn moves(&self, cell: Cell, roles: [Role; 4]) -> Result<Vec<Move>, TooLarge> {
-        let mut tiles = self.board.table(self.board.kind(cell)).to_vec();
-        for (side, kind) in self.board.neighbors(cell).into_iter().enumerate() {
-            if let Role::Opens(_) = roles[side] {
-                self.budget.spend(self.board.table(kind).len() + tiles.len())?;
-                let shown: FxHashSet<Color> =
-                    self.board.table(kind).iter().map(|tile| tile[side ^ 2]).collect();
-                tiles.retain(|tile| shown.contains(&tile[side]));
-            }
-        }
-        let mut moves = vec![Move::default(); tiles.len()];
-        for ((needs, leaves), tile) in moves.iter_mut().zip(tiles) {
-            for side in 0..4 {
-                match roles[side] {
-                    Role::Ignores => {}
-                    Role::Opens(_) => leaves[side] = tile[side],
-                    Role::Closes(_) => needs[side] = tile[side],
-                }
-            }
-        }
-        moves.sort_unstable();
-        moves.dedup();
-        Ok(moves)
-    }
-
-    /// Replaces the states by those after one more cell. It stops early once they are too many.
-    fn visit(&mut self, line: u32, index: u32) -> Result<(), TooLarge> {
-        let cell = self.cell(line, index);
-        if self.board.kind(cell) == HOLE {
-            return Ok(());
-        }
-        let (roles, slots) = (self.roles(line, index), self.slots);
-        let moves = self.moves(cell, roles)?;
-        let mut seen = HashTable::with_capacity(self.states.len() / slots);
-        self.next.clear();
-        for state in self.states.chunks(slots) {
-            let closing = roles.map(|role| if let Role::Closes(slot) = role { state[slot] } else { 0 });
-            let fitting = &moves[moves.partition_point(|(needs, _)| *needs < closing)..];
-            for (_, leaves) in fitting.iter().take_while(|(needs, _)| *needs == closing) {
-                self.budget.spend(4 + slots / 8)?;
-                let start = self.next.len();
-                self.budget.extend(&mut self.next, state)?;
-                let (earlier, new) = self.next.split_at_mut(start);
-                apply(roles, leaves, new);
-                let at = |&start: &usize| &earlier[start..][..slots];
-                let hash = FxBuildHasher.hash_one(&*new);
-                if seen.find(hash, |start| at(start) == new).is_some() {
-                    self.next.truncate(start);
-                } else {
-                    seen.insert_unique(hash, start, |start| FxBuildHasher.hash_one(at(start)));
-                }
-            }
-            // The table, and the sorted copies that end a line.
-            self.budget.afford(seen.len() * (48 + 4 * slots))?;
-            if seen.len() as u64 > self.most_states {
-                break;
-            }
-        }
-        std::mem::swap(&mut self.states, &mut self.next);
-        Ok(())
-    }
-}
-
-/// Empties the slots that close, and then fills those that open, which may be the same.
-fn apply(roles: [Role; 4], leaves: &[Color; 4], state: &mut [Color]) {
-    for role in roles {
-        if let Role::Closes(slot) = role {
-            state[slot] = 0;
-        }
-    }
-    for (role, &color) in roles.into_iter().zip(leaves) {
-        if let Role::Opens(slot) = role {
-            state[slot] = color;
-        }
-    }
-}
-
-/// Sets of states by number, and which set a line has made of which.
-#[derive(Default)]
-struct Memory {
-    sets: Vec<Rc<[Color]>>,
-    numbers: FxHashMap<Rc<[Color]>, usize>,
-    lines: FxHashMap<Vec<Kind>, FxHashMap<usize, usize>>,
-    bytes: u64,
-}
-
-impl Memory {
-    fn number(&mut self, sorted_states: Vec<Color>) -> usize {
-        *self.numbers.entry(sorted_states.into()).or_insert_with_key(|set| {
-            self.bytes += 128 + size_of_val(&**set) as u64;
-            self.sets.push(set.clone());
-            self.sets.len() - 1
+            lines_done: 0,
+            bits,
+            words,
+            current: history.sets.intern(&states)?,
+            history,
+            states,
+            next: ClaimedVec::new(memory),
+            seen: ClaimedVec::new(memory),
+            moves: ClaimedVec::new(memory),
+            shown: ClaimedVec::zeroed(layout.colors, memory)?,
         })
     }
 
-    fn recall(&self, look: &[Kind], before: usize) -> Option<usize> {
-        self.lines.get(look)?.get(&before).copied()
+    /// Visits a stretch of lines that have the same surroundings.
+    fn cross(&mut self, lines: Range<u32>) -> Result<(), End> {
+        let (span, line) = (self.layout.lines, lines.start);
+        let mut around = [span.before(line), Some(line), span.after(line)].map(|line| self.layout.line(line));
+        if self.is_backwards {
+            around.reverse();
+        }
+        let (start, end) = (self.lines_done, self.lines_done + lines.len() as u32);
+        let surroundings = Surroundings { lines: around, is_first: start == 0, is_last: end == span.len };
+        let (numbers, is_inner) = (around.map(|line| line.number), start > 0 && end < span.len);
+        while self.lines_done < end {
+            self.budget.pass(50)?;
+            let key = (numbers, self.current);
+            let known = self.history.successors.get(&key).copied().filter(|_| is_inner);
+            if let Some((_, last_time)) = known.filter(|&(_, last_time)| last_time >= start) {
+                // The lines since then have led back to this set, and so will as many more, again and again.
+                let period = self.lines_done - last_time;
+                self.lines_done += (end - 1 - self.lines_done) / period * period;
+            }
+            self.current = match known {
+                Some((successor, _)) => successor,
+                None => self.visit_line(surroundings)?,
+            };
+            if is_inner {
+                self.history.successors.insert(key, (self.current, self.lines_done))?;
+            }
+            self.lines_done += 1;
+            if known.is_none() && self.history.is_full(self.budget.memory) {
+                self.history = History::new(self.budget.memory);
+                self.current = self.history.sets.intern(&self.states)?;
+            }
+        }
+        Ok(())
     }
 
-    fn remember(&mut self, look: &[Kind], before: usize, after: usize) {
-        self.bytes += 256 + size_of_val(look) as u64;
-        self.lines.entry(look.to_vec()).or_default().insert(before, after);
+    /// The number of the set that a line makes of the current one. It leaves that set in `states`.
+    fn visit_line(&mut self, surroundings: Surroundings) -> Result<u32, End> {
+        self.states.clear();
+        self.states.extend_from_slice(self.history.sets.get(self.current))?;
+        let runs = surroundings.lines[1].runs_meeting(0..self.layout.places.len);
+        for (places, kind) in runs.filter(|&(_, kind)| kind != HOLE) {
+            places.into_iter().try_for_each(|place| self.visit(surroundings, place, kind))?;
+        }
+        // In a fixed order, equal sets get the same number.
+        let state = |number: u32| &self.states[number as usize * self.words..][..self.words];
+        let count = self.states.len() / self.words;
+        let mut order = ClaimedVec::collect(
+            (0..count as u32).map(|number| (state(number)[0], number)),
+            self.budget.memory,
+        )?;
+        self.budget.pass(50 * count + self.states.len())?;
+        order.sort_unstable_by(|one, other| {
+            one.0.cmp(&other.0).then_with(|| state(one.1).cmp(state(other.1)))
+        });
+        self.next.clear();
+        order.iter().try_for_each(|&(_, number)| self.next.extend_from_slice(state(number)))?;
+        std::mem::swap(&mut self.states, &mut self.next);
+        Ok(self.history.sets.intern(&self.states)?)
+    }
+
+    /// The role of each side of a cell, and the kind of the position across it.
+    fn sides(&self, surroundings: Surroundings, place: u32) -> [(Role, Kind); 4] {
+        let Surroundings { lines: [before, own, after], is_first, is_last } = surroundings;
+        let (places, per_word) = (self.layout.places, (u64::BITS / self.bits) as usize);
+        let slot =
+            |index: usize| Slot { word: index / per_word, shift: (index % per_word) as u32 * self.bits };
+        let onward = if self.layout.direction == Lines::Rows { Side::East } else { Side::South };
+        let along = [own.kind(places.before(place)), own.kind(places.after(place))];
+        let across = [before.kind(Some(place)), after.kind(Some(place))];
+        let own_slot = 2 + place as usize;
+        let axes = [
+            (onward, [place == 0, place == places.len - 1], along, [0, 1].map(slot)),
+            (
+                self.heading.forward,
+                [is_first, is_last],
+                across,
+                [own_slot, own_slot + places.len as usize].map(slot),
+            ),
+        ];
+        let mut sides = [(Role::Ignores, HOLE); 4];
+        // On an axis of length 1 the layout allows only tiles that match themselves.
+        for (ahead, [is_first, is_last], kinds, [slot, seam]) in
+            axes.into_iter().filter(|axis| axis.1 != [true; 2])
+        {
+            sides[ahead.opposite() as usize] =
+                (if is_first { Role::Opens(seam) } else { Role::Closes(slot) }, kinds[0]);
+            sides[ahead as usize] = (if is_last { Role::Closes(seam) } else { Role::Opens(slot) }, kinds[1]);
+        }
+        sides.map(|(role, kind)| (if kind == HOLE { Role::Ignores } else { role }, kind))
+    }
+
+    /// Lists the sorted moves of a cell, without those that open a colour which the neighbour cannot show.
+    fn list_moves(&mut self, kind: Kind, sides: [(Role, Kind); 4]) -> Result<(), TooLarge> {
+        let tables = &self.layout.tables;
+        let opens = |side: &usize| matches!(sides[*side].0, Role::Opens(_));
+        self.shown.fill(0);
+        for side in (0..4).filter(opens) {
+            let facing = tables.get(sides[side].1);
+            self.budget.spend(facing.len() + tables.get(kind).len())?;
+            facing.iter().for_each(|tile| self.shown[usize::from(tile[side ^ 2])] |= 1 << side);
+        }
+        let is_shown = |tile: &&Tile| {
+            (0..4).filter(opens).all(|side| self.shown[usize::from(tile[side])] >> side & 1 == 1)
+        };
+        let closes = |side: usize| matches!(sides[side].0, Role::Closes(_));
+        let move_of = |tile: &Tile| Move {
+            needs: joined(std::array::from_fn(|side| if closes(side) { tile[side] } else { 0 })),
+            leaves: std::array::from_fn(|side| if opens(&side) { tile[side] } else { 0 }),
+        };
+        self.budget.pass(100 + self.shown.len() / 16 + 20 * tables.get(kind).len())?;
+        self.moves.clear();
+        self.moves.extend(tables.get(kind).iter().filter(is_shown).map(move_of))?;
+        self.moves.sort_unstable();
+        self.moves.dedup();
+        Ok(())
+    }
+
+    /// Replaces the states by those after one more cell.
+    fn visit(&mut self, surroundings: Surroundings, place: u32, kind: Kind) -> Result<(), End> {
+        let sides = self.sides(surroundings, place);
+        self.list_moves(kind, sides)?;
+        let Self { states, next, seen, moves, .. } = self;
+        let (roles, words, mask) = (sides.map(|(role, _)| role), self.words, (1 << self.bits) - 1);
+        let mut new = Distinct::new(next, seen, words, states.len() / words)?;
+        for state in states.chunks_exact_mut(words) {
+            // The slots that close are emptied first, since one that opens may be the same.
+            let closing = joined(roles.map(|role| {
+                let Role::Closes(Slot { word, shift }) = role else { return 0 };
+                let color = state[word] >> shift & mask;
+                state[word] ^= color << shift;
+                color as Color
+            }));
+            let fitting = &moves[moves.partition_point(|it| it.needs < closing)..];
+            let count = fitting.iter().take_while(|it| it.needs == closing).count();
+            self.budget.spend((4 + words / 2) * count.max(1))?;
+            for Move { leaves, .. } in &fitting[..count] {
+                new.add(state, |state| {
+                    for (role, &color) in roles.iter().zip(leaves) {
+                        if let &Role::Opens(Slot { word, shift }) = role {
+                            state[word] |= u64::from(color) << shift;
+                        }
+                    }
+                })?;
+            }
+            if new.len as u64 > self.heading.most_states {
+                return Err(End::TooManyStates);
+            }
+        }
+        std::mem::swap(states, next);
+        if states.is_empty() { Err(End::NoState) } else { Ok(()) }
+    }
+}
+
+fn joined(colors: [Color; 4]) -> u64 {
+    colors.into_iter().fold(0, |bits, color| bits << Color::BITS | u64::from(color))
+}
+
+/// A list of states to which each is added once.
+struct Distinct<'a> {
+    states: &'a mut ClaimedVec<u64>,
+    /// A hash table with linear probing, at most half full. It holds the numbers of states from 1, or 0.
+    table: &'a mut ClaimedVec<u32>,
+    words: usize,
+    len: usize,
+}
+
+impl<'a> Distinct<'a> {
+    fn new(
+        states: &'a mut ClaimedVec<u64>,
+        table: &'a mut ClaimedVec<u32>,
+        words: usize,
+        expected: usize,
+    ) -> Result<Self, TooLarge> {
+        states.clear();
+        let mut distinct = Self { states, table, words, len: 0 };
+        distinct.rebuild(4 * expected).map(|()| distinct)
+    }
+
+    fn rebuild(&mut self, size: usize) -> Result<(), TooLarge> {
+        u32::try_from(size).map_err(|_| TooLarge::Count)?;
+        self.table.clear();
+        self.table.resize(size.next_power_of_two(), 0)?;
+        (0..self.len).for_each(|number| _ = self.enter(number));
+        Ok(())
+    }
+
+    /// Puts a state of the list into the table, unless an equal one is there.
+    #[inline(always)]
+    fn enter(&mut self, number: usize) -> bool {
+        let state = |number: usize| &self.states[number * self.words..][..self.words];
+        let hash = state(number).iter().fold(0, |hash, &word| FxBuildHasher.hash_one(hash ^ word));
+        let mask = self.table.len() - 1;
+        let mut place = hash as usize & mask;
+        while let Some(other) = (self.table[place] as usize).checked_sub(1) {
+            // States are short, and a loop compares them faster than a call to `memcmp`.
+            if state(other).iter().eq(state(number)) {
+                return false;
+            }
+            place = (place + 1) & mask;
+        }
+        self.table[place] = number as u32 + 1;
+        true
+    }
+
+    /// Adds what `change` makes of a copy of `state`.
+    #[inline(always)]
+    fn add(&mut self, state: &[u64], change: impl FnOnce(&mut [u64])) -> Result<(), TooLarge> {
+        if 2 * self.len >= self.table.len() {
+            self.rebuild(2 * self.table.len())?;
+        }
+        self.states.extend(state.iter().copied())?;
+        change(&mut self.states[self.len * self.words..]);
+        self.len += usize::from(self.enter(self.len));
+        self.states.truncate(self.len * self.words);
+        Ok(())
     }
 }

@@ -4,40 +4,43 @@
 //! colour of that edge's domain.
 
 use super::TooLarge;
-use super::board::{Board, HOLE};
+use super::board::Board;
 use super::budget::Budget;
+use super::layout::HOLE;
 use super::observer::{Cause, Colors, Observer};
 use super::set::Set;
 use super::support::{Revision, Supports};
 use super::window::{Cell, Edge};
+use crate::collections::ClaimedVec;
 
 /// Why propagation stopped early.
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 pub enum Stop {
     /// An edge has no colour left.
     Conflict,
-    /// The budget has refused memory.
-    OutOfMemory,
+    /// A limit was reached. It is boxed, so that the results of the inner loops stay small.
+    Limit(Box<TooLarge>),
 }
 
-impl From<TooLarge> for Stop {
-    fn from(_: TooLarge) -> Self {
-        Self::OutOfMemory
+impl<Limit: Into<TooLarge>> From<Limit> for Stop {
+    #[cold]
+    fn from(limit: Limit) -> Self {
+        Self::Limit(Box::new(limit.into()))
     }
 }
 
 pub struct Network<'a, const W: usize> {
     board: &'a Board,
-    budget: &'a Budget,
+    budget: &'a Budget<'a>,
     pub observer: Option<&'a mut dyn Observer>,
-    pub domains: Vec<Set<W>>,
+    pub domains: ClaimedVec<Set<W>>,
     /// The cells that agree with their edges. Holes never do, so that nothing wakes them.
-    asleep: Vec<bool>,
+    asleep: ClaimedVec<bool>,
     /// The cells to revise, and those that are being revised.
-    woken: Vec<Cell>,
-    wave: Vec<Cell>,
+    woken: ClaimedVec<Cell>,
+    wave: ClaimedVec<Cell>,
     /// Each narrowed edge with its domain before, unless `is_recording` is off.
-    pub trail: Vec<(Edge, Set<W>)>,
+    pub trail: ClaimedVec<(Edge, Set<W>)>,
     pub is_recording: bool,
     supports: Supports<'a, W>,
 }
@@ -48,16 +51,16 @@ impl<'a, const W: usize> Network<'a, W> {
         budget: &'a Budget,
         observer: Option<&'a mut dyn Observer>,
     ) -> Result<Self, TooLarge> {
-        let positions = board.kinds.len();
+        let (positions, memory) = (board.kinds.len(), budget.memory);
         Ok(Self {
             board,
             budget,
             observer,
-            domains: budget.filled(2 * positions, Set::below(board.colors))?,
-            asleep: budget.zeroed(positions)?,
-            woken: Vec::new(),
-            wave: Vec::new(),
-            trail: Vec::new(),
+            domains: ClaimedVec::filled(Set::below(board.colors), 2 * positions, memory)?,
+            asleep: ClaimedVec::zeroed(positions, memory)?,
+            woken: ClaimedVec::new(memory),
+            wave: ClaimedVec::new(memory),
+            trail: ClaimedVec::new(memory),
             is_recording: false,
             supports: Supports::new(board, budget)?,
         })
@@ -77,6 +80,7 @@ impl<'a, const W: usize> Network<'a, W> {
         for row in 0..window.y.len {
             let first = window.cell(0, if is_upward { window.y.len - 1 - row } else { row });
             for column in 0..window.x.len {
+                self.budget.pass(8 * W)?;
                 let cell = first + if is_westward { window.x.len - 1 - column } else { column };
                 if self.asleep[cell as usize] || self.board.kind(cell) == HOLE {
                     continue;
@@ -105,6 +109,7 @@ impl<'a, const W: usize> Network<'a, W> {
             let waiting = self.woken.len();
             let mut next = Some(self.wave[index]);
             while let Some(cell) = next {
+                self.budget.pass(8 * W)?;
                 let revised = self.revise(cell, &mut last);
                 self.asleep[cell as usize] = true;
                 revised?;
@@ -123,7 +128,7 @@ impl<'a, const W: usize> Network<'a, W> {
         let domains: [Set<W>; 4] = std::array::from_fn(|side| self.domains[edges[side] as usize]);
         let kind = self.board.kind(cell);
         if !last.is_for(kind, &domains) {
-            *last = *self.supports.revision(kind, &domains);
+            *last = *self.supports.revision(kind, &domains)?;
         }
         self.apply(cell, north, edges[0], &domains[0], &last.supported[0])?;
         self.apply(cell, east, edges[1], &domains[1], &last.supported[1])?;
@@ -169,19 +174,19 @@ impl<'a, const W: usize> Network<'a, W> {
             return Err(Stop::Conflict);
         }
         if self.is_recording {
-            self.budget.push(&mut self.trail, (edge, *before))?;
+            self.trail.push((edge, *before))?;
         }
         self.domains[edge as usize] = *after;
         Ok(())
     }
 
     #[inline(always)]
-    fn wake(&mut self, cell: Cell) -> Result<(), TooLarge> {
+    fn wake(&mut self, cell: Cell) -> Result<(), Stop> {
         if !self.asleep[cell as usize] {
             return Ok(());
         }
         self.asleep[cell as usize] = false;
-        self.budget.push(&mut self.woken, cell)
+        Ok(self.woken.push(cell)?)
     }
 
     /// Takes back all that the trail holds, which began with every cell asleep.

@@ -37,7 +37,7 @@ pub trait Observer {
     fn narrowed(&mut self, edge: Edge, lost: Colors, cause: Cause);
 
     /// The next clause follows, and what was narrowed since its first assumption is taken back.
-    fn derived(&mut self, literals: &[(Edge, Colors)]);
+    fn derived(&mut self, literals: &mut dyn Iterator<Item = (Edge, Colors)>);
 
     fn deleted(&mut self, index: u32);
 

@@ -1,8 +1,10 @@
 //! Reads a proof a line at a time.
 
-use std::io::{BufRead, Read};
+use std::io::{BufRead, ErrorKind};
 
+use super::budget::Budget;
 use super::{Fault, Refusal, TooLarge};
+use crate::collections::ClaimedVec;
 use crate::wang::Side;
 
 /// The longest line of a proof.
@@ -12,7 +14,8 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub struct Reader<'a> {
     input: &'a mut dyn BufRead,
-    text: Vec<u8>,
+    budget: &'a Budget<'a>,
+    text: ClaimedVec<u8>,
     line: u64,
     /// Whether `text` holds a step that has not been handed out.
     pending: bool,
@@ -20,9 +23,10 @@ pub struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// Reads the header.
-    pub fn open(input: &'a mut dyn BufRead) -> Result<Self, Refusal> {
+    pub fn open(input: &'a mut dyn BufRead, budget: &'a Budget) -> Result<Self, Refusal> {
         const HEADER: &str = "`wang-proof 1`, with which a proof starts";
-        let mut reader = Self { input, text: Vec::with_capacity(256), line: 0, pending: false };
+        let mut reader =
+            Self { input, budget, text: ClaimedVec::new(budget.memory), line: 0, pending: false };
         if !reader.advance()? || reader.first_word() != b"wang-proof" {
             return Err(reader.malformed(HEADER));
         } else if reader.text.trim_ascii_end().contains(&b'\r') {
@@ -39,12 +43,9 @@ impl<'a> Reader<'a> {
     /// Moves to a step that has not been handed out, past blank lines and comments. False at the end.
     fn advance(&mut self) -> Result<bool, Refusal> {
         while !self.pending {
-            self.text.clear();
-            self.line += 1;
-            match self.input.take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut self.text)? as u64 {
-                0 => return Ok(false),
-                1..=MAX_LINE_BYTES => {}
-                _ => return Err(TooLarge::Line(self.line).into()),
+            self.read_line()?;
+            if self.text.is_empty() {
+                return Ok(false);
             }
             if self.line == 1 && self.text.starts_with(BYTE_ORDER_MARK) {
                 self.text.drain(..BYTE_ORDER_MARK.len());
@@ -52,6 +53,27 @@ impl<'a> Reader<'a> {
             self.pending = self.text.trim_ascii_start().first().is_some_and(|&first| first != b'#');
         }
         Ok(true)
+    }
+
+    /// Replaces the text by the next line with its line feed, or by nothing at the end.
+    fn read_line(&mut self) -> Result<(), Refusal> {
+        self.text.clear();
+        self.line += 1;
+        while !self.text.ends_with(b"\n") {
+            let buffered = match self.input.fill_buf() {
+                Ok([]) => break,
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                buffered => buffered?,
+            };
+            let len = memchr::memchr(b'\n', buffered).map_or(buffered.len(), |at| at + 1);
+            if (self.text.len() + len) as u64 > MAX_LINE_BYTES {
+                return Err(TooLarge::Line(self.line).into());
+            }
+            self.text.extend_from_slice(&buffered[..len])?;
+            self.input.consume(len);
+            self.budget.pass(4 * len)?;
+        }
+        Ok(())
     }
 
     /// The first word of the next step.
@@ -120,6 +142,10 @@ impl Step<'_> {
 
     pub fn finish(&mut self) -> Result<(), Refusal> {
         if self.is_done() { Ok(()) } else { Err(self.malformed("the end of the line")) }
+    }
+
+    pub fn line(&self) -> u64 {
+        self.line
     }
 
     pub fn at_space(&self) -> bool {

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use crate::limits::{OutOfMemory, Reason};
+
 /// Why a proof is not accepted. None of these says that the region has a tiling.
 #[derive(Debug, thiserror::Error)]
 pub enum Refusal {
@@ -65,6 +67,7 @@ pub enum Fault {
 
 /// A limit of the checker.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum TooLarge {
     /// More than this many bytes are needed.
     #[error("checking the proof needs more than the {} MiB of memory that may be used", .0 >> 20)]
@@ -78,4 +81,25 @@ pub enum TooLarge {
     /// The window's edges, or the clauses, cannot be numbered in 32 bits.
     #[error("the proof has more edges in its window, or more clauses, than the limit of 2³²")]
     Count,
+    /// The [`Limits`](super::Limits) asked the check to stop.
+    #[error("the proof was not checked to its end: {0}")]
+    Stopped(Reason),
+}
+
+impl From<OutOfMemory> for TooLarge {
+    fn from(shortage: OutOfMemory) -> Self {
+        Self::Memory(shortage.limit)
+    }
+}
+
+impl From<Reason> for TooLarge {
+    fn from(reason: Reason) -> Self {
+        Self::Stopped(reason)
+    }
+}
+
+impl From<OutOfMemory> for Refusal {
+    fn from(shortage: OutOfMemory) -> Self {
+        Self::TooLarge(shortage.into())
+    }
 }

@@ -1,11 +1,11 @@
 //! Which colours are on the tiles of a cell that fit the domains of its four edges.
 
-use std::cell::OnceCell;
-
 use super::TooLarge;
-use super::board::{Board, HOLE, Kind};
+use super::board::Board;
 use super::budget::Budget;
+use super::layout::{HOLE, Kind};
 use super::set::{Set, WORD_BITS};
+use crate::collections::{ClaimedMap, ClaimedVec};
 use crate::wang::Tile;
 
 /// The room for remembered revisions: about a processor's second cache.
@@ -33,32 +33,31 @@ impl<const W: usize> Revision<W> {
 
 pub struct Supports<'a, const W: usize> {
     board: &'a Board,
-    /// The tiles of each kind, in the order of their colours on each side.
-    sorted: Vec<[OnceCell<Vec<Tile>>; 4]>,
+    budget: &'a Budget<'a>,
+    /// The tiles of a large kind, in the order of their colours on one side.
+    sorted: ClaimedMap<(Kind, usize), ClaimedVec<Tile>>,
     /// Each revision has one place, which it keeps until another needs it.
-    memo: Vec<Revision<W>>,
+    memo: ClaimedVec<Revision<W>>,
 }
 
 impl<'a, const W: usize> Supports<'a, W> {
-    pub fn new(board: &'a Board, budget: &Budget) -> Result<Self, TooLarge> {
-        budget.claim(board.tables.iter().map(|table| 4 * size_of_val(&table[..])).sum())?;
+    pub fn new(board: &'a Board, budget: &'a Budget) -> Result<Self, TooLarge> {
         let memo_len = (MEMO_BYTES / size_of::<Revision<W>>()).min(board.kinds.len().saturating_pow(2) / 32);
-        let memo = budget.filled(memo_len.next_power_of_two(), Revision::OF_HOLE)?;
-        Ok(Self { board, sorted: vec![Default::default(); board.tables.len()], memo })
+        let memo = ClaimedVec::filled(Revision::OF_HOLE, memo_len.next_power_of_two(), budget.memory)?;
+        Ok(Self { board, budget, sorted: ClaimedMap::new(budget.memory), memo })
     }
 
     #[inline(always)]
-    pub fn revision(&mut self, kind: Kind, domains: &[Set<W>; 4]) -> &Revision<W> {
+    pub fn revision(&mut self, kind: Kind, domains: &[Set<W>; 4]) -> Result<&Revision<W>, TooLarge> {
         let place = hash(kind, domains) & (self.memo.len() - 1);
         if !self.memo[place].is_for(kind, domains) {
-            self.memo[place] =
-                Revision { kind, domains: words(domains), supported: self.support(kind, domains) };
+            self.work_out(place, kind, domains)?;
         }
-        &self.memo[place]
+        Ok(&self.memo[place])
     }
 
     #[inline(never)]
-    fn support(&self, kind: Kind, domains: &[Set<W>; 4]) -> [Set<W>; 4] {
+    fn work_out(&mut self, place: usize, kind: Kind, domains: &[Set<W>; 4]) -> Result<(), TooLarge> {
         let mut supported = [Set::EMPTY; 4];
         let mut look_at = |tile: &Tile| {
             if (0..4).fold(true, |fits, side| fits & domains[side].contains(tile[side])) {
@@ -66,10 +65,11 @@ impl<'a, const W: usize> Supports<'a, W> {
             }
         };
         let table = self.board.table(kind);
+        self.budget.pass(4 * (table.len() + W))?;
         let narrowest = || (0..4).map(|side| (domains[side].len(), side)).min();
         match (table.len() > 4 * TILES_PER_SEARCH).then(narrowest).flatten() {
             Some((colors, side)) if colors * TILES_PER_SEARCH < table.len() => {
-                let sorted = self.sorted[kind as usize][side].get_or_init(|| sorted_by(table, side));
+                let sorted = self.sorted_by(kind, side)?;
                 for color in domains[side].iter() {
                     let from_color = &sorted[sorted.partition_point(|tile| tile[side] < color)..];
                     from_color.iter().take_while(|tile| tile[side] == color).for_each(&mut look_at);
@@ -77,14 +77,18 @@ impl<'a, const W: usize> Supports<'a, W> {
             }
             _ => table.iter().for_each(look_at),
         }
-        supported
+        self.memo[place] = Revision { kind, domains: words(domains), supported };
+        Ok(())
     }
-}
 
-fn sorted_by(tiles: &[Tile], side: usize) -> Vec<Tile> {
-    let mut sorted = tiles.to_vec();
-    sorted.sort_unstable_by_key(|tile| tile[side]);
-    sorted
+    fn sorted_by(&mut self, kind: Kind, side: usize) -> Result<&[Tile], TooLarge> {
+        if !self.sorted.contains_key(&(kind, side)) {
+            let mut sorted = ClaimedVec::copy_of(self.board.table(kind), self.budget.memory)?;
+            sorted.sort_unstable_by_key(|tile| tile[side]);
+            self.sorted.insert((kind, side), sorted)?;
+        }
+        Ok(&self.sorted[&(kind, side)])
+    }
 }
 
 #[inline(always)]

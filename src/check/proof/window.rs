@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::wang::{EdgeRun, Region, Side, Tile};
+use crate::wang::{Region, Side, Tile};
 
 /// A position's number on a board.
 pub type Cell = u32;
@@ -38,12 +38,25 @@ impl Span {
         offset.checked_sub(self.size - self.start).unwrap_or(self.start + offset)
     }
 
-    /// The positions of `range` that the span covers, counted from its start.
-    fn clip(self, range: Range<u32>) -> impl Iterator<Item = u32> + Clone {
+    /// The offset before this one, unless the span starts here without wrapping.
+    pub fn before(self, offset: u32) -> Option<u32> {
+        offset.checked_sub(1).or(self.wraps.then_some(self.len - 1))
+    }
+
+    /// The offset after this one, unless the span ends here without wrapping.
+    pub fn after(self, offset: u32) -> Option<u32> {
+        if offset + 1 < self.len { Some(offset + 1) } else { self.wraps.then_some(0) }
+    }
+
+    /// The positions of `range` that the span covers, counted from its start. A seam may cut them in two.
+    pub fn clip(self, range: Range<u32>) -> impl Iterator<Item = Range<u32>> {
         let end = self.start + self.len;
-        let before_seam = range.start.max(self.start)..range.end.min(end);
-        let after_seam = range.start..range.end.min(end.saturating_sub(self.size)).min(self.start);
-        before_seam.chain(after_seam).filter_map(move |at| self.local(at))
+        let before_seam = range.start.max(self.start)..range.end.min(end).min(self.size);
+        let after_seam = range.start..range.end.min(end.saturating_sub(self.size));
+        [before_seam, after_seam].into_iter().filter(|part| !part.is_empty()).map(move |part| {
+            let start = self.local(part.start).expect("the span covers this part");
+            start..start + part.len() as u32
+        })
     }
 }
 
@@ -99,18 +112,6 @@ impl Window {
     /// The reverse of [`find`](Self::find).
     pub fn position(self, cell: Cell) -> Option<(u32, u32)> {
         self.offsets(cell).map(|(x, y)| (self.x.global(x), self.y.global(y)))
-    }
-
-    /// The positions of a box of the region that are in the window.
-    pub fn clip(self, x: u32, y: u32, width: u32, height: u32) -> impl Iterator<Item = Cell> {
-        let columns = self.x.clip(x..x + width);
-        self.y.clip(y..y + height).flat_map(move |y| columns.clone().map(move |x| self.cell(x, y)))
-    }
-
-    /// The positions of a run that are in the window.
-    pub fn clip_run(self, run: EdgeRun) -> impl Iterator<Item = Cell> {
-        let (width, height) = if run.side.is_horizontal() { (run.len, 1) } else { (1, run.len) };
-        self.clip(run.x, run.y, width, height)
     }
 
     /// Whether a tile fits where a cell is its own neighbour: on a wrapped axis of length 1.

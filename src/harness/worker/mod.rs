@@ -145,7 +145,8 @@ fn certify(
     let Decision { answer, reason, proof, .. } = prove(&problem)?;
     Ok(match (answer, proof) {
         (Answer::Unsat, Some(proof)) => {
-            engine::check_proof(&problem, &proof)?;
+            let stopped = engine::check_proof(&problem, &proof, &Options::default())?;
+            assert_eq!(stopped, None, "a worker has no deadline of its own");
             Reply { proof_bytes: Some(proof.as_bytes().len() as u64), ..Reply::new(Status::Unsat, None) }
         }
         (Answer::Unsat, None) => return Err(Failure::broken("this engine writes no proofs")),

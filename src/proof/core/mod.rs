@@ -1,31 +1,62 @@
-//! The part of a problem that a proof needs.
+//! A small part of a problem that has no tiling either.
 
 mod nodes;
 mod part;
-mod prune;
+mod shrink;
 mod trace;
 
+use std::fmt;
 use std::io::{self, BufRead, BufReader, Read};
+use std::time::Duration;
 
 use crate::check::proof::budget::Budget;
-use crate::check::proof::{Refusal, TooLarge, check_observed};
-use crate::wang::{Region, TileSet};
-use part::Part;
+use crate::check::proof::{Limits, Refusal, check_observed};
+use crate::collections::ClaimedVec;
+use crate::limits::OutOfMemory;
+use crate::solver::Options;
+use crate::wang::{Deadline, Region, TileSet};
+use part::{Cells, Part, Whole};
+use shrink::Shrinker;
 use trace::Tracer;
 
-/// A proof is traced again while that drops cells or constraints, but no more often than this.
-const MOST_TRACES: usize = 4;
+/// For how long [`core`] solves again to shrink a core.
+pub const DEFAULT_SHRINKING_TIME: Duration = Duration::from_secs(20);
 
 /// A part of a region that has no tiling either.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Core {
-    /// The same box, with only the cells, prescribed colours and pins that the proof needs.
+    /// The same box, with only some of the cells, prescribed colours and pins.
     pub region: Region,
     /// The text of a proof for that region, which the checker has accepted.
     pub proof: Vec<u8>,
+    /// Whether anything more can be dropped.
+    pub minimality: Minimality,
 }
 
-/// Checks a proof, and finds what it needs of the region. Another proof may need less.
+/// What is known to be necessary in a [`Core`]. A minimal core need not be the smallest one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Minimality {
+    /// Without any one of its cells, pins or prescribed colours, it has a tiling.
+    Minimal,
+    /// Without any one of its pins, it has a tiling. Some cells or prescribed colours may be spare.
+    Pins,
+    /// The shrinking reached a limit first.
+    Unknown,
+}
+
+impl fmt::Display for Minimality {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Minimal => "minimal: no cell, pin or colour can be dropped",
+            Self::Pins => "no pin can be dropped, but some cells or colours may be spare",
+            Self::Unknown => "not known to be minimal",
+        })
+    }
+}
+
+/// Checks a proof, finds what it needs of the region, and shrinks that for about [`DEFAULT_SHRINKING_TIME`].
 ///
 /// ```
 /// use wangbench::check::proof::DEFAULT_MEMORY_BYTES;
@@ -42,52 +73,73 @@ pub fn core(
     proof: impl BufRead,
     memory_bytes: u64,
 ) -> Result<Core, Refusal> {
-    let budget = Budget::new(memory_bytes);
-    let mut copying = BufReader::new(Copying { input: proof, copy: Vec::new(), budget: &budget });
-    let (mut part, trimmed) = trace(tiles, region, &mut copying, &budget)?;
-    let is_by_clauses = trimmed.is_some();
-    let proof = trimmed.unwrap_or(copying.into_inner().copy);
-    let mut core = Core { region: part.region(tiles, region, &budget)?, proof };
-
-    for _ in (1..MOST_TRACES).filter(|_| is_by_clauses) {
-        let budget = Budget::new(memory_bytes);
-        let (smaller, trimmed) = trace(tiles, &core.region, &mut &core.proof[..], &budget)?;
-        let has_shrunk = smaller.size() < part.size();
-        part = smaller;
-        core = Core {
-            region: part.region(tiles, region, &budget)?,
-            proof: trimmed.expect("the rule is the same"),
-        };
-        if !has_shrunk {
-            break;
-        }
-    }
-    prune::prune(tiles, part, core, memory_bytes)
+    let options = Options { memory_limit: Some(memory_bytes), ..Options::default() };
+    core_with(tiles, region, proof, &options, DEFAULT_SHRINKING_TIME)
 }
 
-/// What a proof needs, and for a proof by clauses its needed steps.
-fn trace(
+/// Like [`core`], with another time for shrinking. The `options` limit all of the work, and steer the solver.
+pub fn core_with(
     tiles: &TileSet,
+    region: &Region,
+    mut proof: impl BufRead,
+    options: &Options,
+    shrinking_time: Duration,
+) -> Result<Core, Refusal> {
+    let (memory, should_stop) = (options.memory(), || options.should_stop());
+    let limits = Limits::new(memory.clone()).until(&should_stop);
+    let whole = Whole::new(tiles, region, &memory)?;
+    let traced = trace(&whole, region, &mut proof, &Budget::new(&limits))?;
+
+    let time = options.deadline.remaining().map_or(shrinking_time, |left| shrinking_time.min(left / 2));
+    let [end_of_pins, end] = [time - time / 4, time].map(Deadline::after);
+    let mut shrinker = Shrinker::new(&whole, traced, options, &memory)?;
+    // Pins go first, on all cells of the region: a few pins on many cells explain more than many on few.
+    shrinker.shrink(Cells::All, end_of_pins)?;
+    shrinker.shrink(Cells::Chosen, end)?;
+
+    let (minimality, Traced { part, proof }) = (shrinker.minimality(), shrinker.proved);
+    let region = whole.region(&part, Cells::Chosen)?;
+    check_observed(tiles, &region, &mut &proof[..], &Budget::new(&limits), None)?;
+    Ok(Core { region, proof: proof.into_vec(), minimality })
+}
+
+/// What a proof needs of its region, and a proof for just that.
+struct Traced {
+    part: Part,
+    proof: ClaimedVec<u8>,
+}
+
+/// Checks a proof for `region`, which is the whole one or a part of it.
+fn trace(
+    whole: &Whole,
     region: &Region,
     proof: &mut dyn BufRead,
     budget: &Budget,
-) -> Result<(Part, Option<Vec<u8>>), Refusal> {
-    let mut tracer = Tracer::new(tiles, region, budget);
-    check_observed(tiles, region, proof, budget, Some(&mut tracer))?;
-    Ok(tracer.finish()?)
+) -> Result<Traced, Refusal> {
+    let mut tracer = Tracer::new(whole, region, budget);
+    let mut copying = BufReader::new(Copying { input: proof, copy: ClaimedVec::new(budget.memory) });
+    check_observed(whole.tiles, region, &mut copying, budget, Some(&mut tracer)).map_err(|refusal| {
+        match refusal {
+            Refusal::Unreadable(error) => {
+                error.downcast::<OutOfMemory>().map_or_else(Refusal::from, Refusal::from)
+            }
+            other => other,
+        }
+    })?;
+    let (part, trimmed) = tracer.finish()?;
+    Ok(Traced { part, proof: trimmed.unwrap_or(copying.into_inner().copy) })
 }
 
 /// Keeps a copy of what is read.
-struct Copying<'a, R> {
+struct Copying<R> {
     input: R,
-    copy: Vec<u8>,
-    budget: &'a Budget,
+    copy: ClaimedVec<u8>,
 }
 
-impl<R: Read> Read for Copying<'_, R> {
+impl<R: Read> Read for Copying<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let len = self.input.read(buffer)?;
-        self.budget.extend(&mut self.copy, &buffer[..len]).map_err(io::Error::other::<TooLarge>)?;
+        self.copy.extend_from_slice(&buffer[..len])?;
         Ok(len)
     }
 }

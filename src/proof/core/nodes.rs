@@ -2,37 +2,41 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashMap;
-
-use super::part::{Constraint, Part};
+use super::part::{Item, Part, What, Whole};
 use crate::check::proof::TooLarge;
-use crate::check::proof::blocks::{Recoding, Word};
-use crate::check::proof::board::{Board, Kind};
+use crate::check::proof::blocks::Recoding;
+use crate::check::proof::board::Board;
 use crate::check::proof::budget::Budget;
+use crate::check::proof::layout::{HOLE, Kind};
 use crate::check::proof::window::{Cell, Window};
+use crate::collections::{ClaimedMap, ClaimedVec};
+use crate::limits::{Memory, OutOfMemory};
 use crate::solver::Proof;
-use crate::wang::{Color, Region, Side, Tile, TileId, TileSet};
+use crate::wang::{Color, Region, Side, Tile, TileId};
 
-/// Tiles, and the indices of those with each colour on each side.
+/// Tiles, and their indices in the order of their colours on each side.
 pub struct Table {
-    pub tiles: Vec<Tile>,
-    showing: FxHashMap<(Side, Color), Vec<usize>>,
+    pub tiles: ClaimedVec<Tile>,
+    by_color: [ClaimedVec<usize>; 4],
 }
 
 impl Table {
-    fn new(tiles: &[Tile], budget: &Budget) -> Result<Self, TooLarge> {
-        budget.claim(256 * tiles.len())?;
-        let mut showing = FxHashMap::<_, Vec<_>>::default();
-        for (index, tile) in tiles.iter().enumerate() {
-            Side::ALL
-                .into_iter()
-                .for_each(|side| showing.entry((side, tile[side as usize])).or_default().push(index));
-        }
-        Ok(Self { tiles: tiles.to_vec(), showing })
+    fn new(tiles: &[Tile], memory: &Memory) -> Result<Self, OutOfMemory> {
+        let sorted_by = |side: usize| {
+            let mut indices = ClaimedVec::collect(0..tiles.len(), memory)?;
+            indices.sort_unstable_by_key(|&index| (tiles[index][side], index));
+            Ok(indices)
+        };
+        let by_color = [sorted_by(0)?, sorted_by(1)?, sorted_by(2)?, sorted_by(3)?];
+        Ok(Self { tiles: ClaimedVec::copy_of(tiles, memory)?, by_color })
     }
 
-    pub fn showing(&self, side: Side, color: Color) -> &[usize] {
-        self.showing.get(&(side, color)).map_or(&[], Vec::as_slice)
+    /// The indices of the tiles that have a colour on a side.
+    pub fn showing(&self, side: Side, color: Color) -> impl Iterator<Item = usize> {
+        let (indices, color_of) =
+            (&self.by_color[side as usize], move |index: usize| self.tiles[index][side as usize]);
+        let from_color = &indices[indices.partition_point(|&index| color_of(index) < color)..];
+        from_color.iter().copied().take_while(move |&index| color_of(index) == color)
     }
 }
 
@@ -40,43 +44,82 @@ impl Table {
 struct Blocks {
     size: [u32; 2],
     reach: u32,
-    words: [Vec<Word>; 2],
-    unconstrained: Vec<Kind>,
-    tables: FxHashMap<Kind, Table>,
-    /// The sorted tiles that each block with constraints allows.
-    allowed: FxHashMap<Cell, Vec<Tile>>,
+    /// The kind of each block without its constraint, and with it.
+    unconstrained: ClaimedVec<Kind>,
+    constrained: ClaimedVec<Kind>,
+    tables: ClaimedMap<Kind, Table>,
 }
 
-pub struct Nodes {
+pub struct Nodes<'a> {
     pub window: Window,
     pub colors: usize,
-    /// The cells and their constraints, also where the nodes are blocks.
-    pub whole: Part,
+    /// The steps that come before the clauses.
+    pub opening: Proof,
+    whole: &'a Whole<'a>,
+    /// The cells and their constraints, also where the nodes are blocks. The constraints are sorted by cell.
+    cell_window: Window,
+    is_cell: ClaimedVec<bool>,
+    constraints: ClaimedVec<(Cell, Item)>,
     tiles: Table,
     blocks: Option<Blocks>,
 }
 
-impl Nodes {
-    pub fn new(tiles: &TileSet, region: &Region, board: &Board, budget: &Budget) -> Result<Self, TooLarge> {
-        let (whole, tiles) = (Part::whole(board, region, budget)?, Table::new(tiles.tiles(), budget)?);
-        Ok(Self { window: board.window, colors: board.colors, whole, tiles, blocks: None })
+impl<'a> Nodes<'a> {
+    pub fn new(whole: &'a Whole, region: &Region, board: &Board, budget: &Budget) -> Result<Self, TooLarge> {
+        let (window @ Window { x, y }, memory) = (board.window, budget.memory);
+        let is_cell = ClaimedVec::collect(board.kinds.iter().map(|&kind| kind != HOLE), memory)?;
+        let pins = region.pins().iter().map(|pin| Item { x: pin.x, y: pin.y, what: What::Pin });
+        let colors = region.edges().iter().flat_map(|run| {
+            let (width, height) = if run.side.is_horizontal() { (run.len, 1) } else { (1, run.len) };
+            let rows = y.clip(run.y..run.y + height).flatten();
+            let offsets = rows
+                .flat_map(move |row| x.clip(run.x..run.x + width).flatten().map(move |column| (column, row)));
+            offsets.map(move |(column, row)| Item {
+                x: x.global(column),
+                y: y.global(row),
+                what: What::Color(run.side, run.color),
+            })
+        });
+        let mut constraints = ClaimedVec::new(memory);
+        for item in pins.chain(colors) {
+            budget.pass(20)?;
+            constraints.extend(
+                window.find(item.x, item.y).filter(|&cell| is_cell[cell as usize]).map(|cell| (cell, item)),
+            )?;
+        }
+        constraints.sort_unstable();
+        constraints.dedup();
+        let (tiles, mut opening) = (Table::new(whole.tiles.tiles(), memory)?, Proof::new());
+        opening.window(x.start, y.start, x.len, y.len);
+        Ok(Self {
+            window,
+            colors: board.colors,
+            opening,
+            whole,
+            cell_window: window,
+            is_cell,
+            constraints,
+            tiles,
+            blocks: None,
+        })
     }
 
     pub fn recode(&mut self, recoding: &Recoding, budget: &Budget) -> Result<(), TooLarge> {
         let Recoding { board, unconstrained, size, reach, words } = recoding;
-        let (mut tables, mut allowed) = (FxHashMap::default(), FxHashMap::default());
-        for (block, &kind) in (0..).zip(unconstrained) {
-            if let std::collections::hash_map::Entry::Vacant(vacant) = tables.entry(kind) {
-                vacant.insert(Table::new(board.table(kind), budget)?);
-            }
-            if board.kind(block) != kind {
-                budget.claim(size_of_val(board.table(board.kind(block))))?;
-                allowed.insert(block, board.table(board.kind(block)).to_vec());
+        let mut tables = ClaimedMap::new(budget.memory);
+        for &kind in unconstrained.iter().chain(&board.kinds) {
+            if !tables.contains_key(&kind) {
+                budget.pass(200 * board.table(kind).len())?;
+                tables.insert(kind, Table::new(board.table(kind), budget.memory)?)?;
             }
         }
+        self.opening.oblong_blocks(*size, *reach);
+        for (side, words) in [Side::North, Side::West].into_iter().zip(words) {
+            words.iter().for_each(|word| self.opening.word(side, word));
+        }
         (self.window, self.colors) = (board.window, board.colors);
-        let (words, unconstrained) = (words.clone(), unconstrained.clone());
-        self.blocks = Some(Blocks { size: *size, reach: *reach, words, unconstrained, tables, allowed });
+        let (unconstrained, constrained) = (unconstrained.try_clone()?, board.kinds.try_clone()?);
+        self.blocks = Some(Blocks { size: *size, reach: *reach, unconstrained, constrained, tables });
         Ok(())
     }
 
@@ -89,67 +132,73 @@ impl Nodes {
 
     /// The numbers of a node's constraints.
     pub fn constraints(&self, node: Cell) -> Range<u32> {
-        let before = |node| self.whole.constraints.partition_point(|&(cell, _)| cell < node) as u32;
+        let before = |node| self.constraints.partition_point(|&(cell, _)| cell < node) as u32;
         match &self.blocks {
-            Some(blocks) => node..node + u32::from(blocks.allowed.contains_key(&node)),
+            Some(blocks) => {
+                node..node
+                    + u32::from(blocks.constrained[node as usize] != blocks.unconstrained[node as usize])
+            }
             None => before(node)..before(node + 1),
         }
     }
 
     /// Whether a constraint allows the tile that has this index in its node's table.
     pub fn allows(&self, constraint: u32, index: usize, tile: &Tile) -> bool {
-        if let Some(blocks) = &self.blocks {
-            return blocks.allowed[&constraint].binary_search(tile).is_ok();
-        }
-        match &self.whole.constraints[constraint as usize].1 {
-            Constraint::Pin(allowed) => allowed.binary_search(&(index as TileId)).is_ok(),
-            Constraint::Color(side, color) => tile[*side as usize] == *color,
-        }
-    }
-
-    /// The steps that come before the clauses.
-    pub fn start_proof(&self) -> Proof {
-        let (mut proof, Window { x, y }) = (Proof::new(), self.whole.window);
-        proof.window(x.start, y.start, x.len, y.len);
-        if let Some(Blocks { size, reach, words, .. }) = &self.blocks {
-            proof.oblong_blocks(*size, *reach);
-            for (side, words) in [Side::North, Side::West].into_iter().zip(words) {
-                words.iter().for_each(|word| proof.word(side, word));
+        match &self.blocks {
+            Some(blocks) => {
+                blocks.tables[&blocks.constrained[constraint as usize]].tiles.binary_search(tile).is_ok()
             }
+            None => self.whole.allows(self.constraints[constraint as usize].1, index as TileId),
         }
-        proof
     }
 
-    /// The cells and constraints of some nodes and constraints.
-    pub fn into_part(self, has_node: impl Fn(Cell) -> bool, has_constraint: impl Fn(u32) -> bool) -> Part {
-        let Part { window, mut cells, constraints } = self.whole;
-        let [width, height] = self.blocks.as_ref().map_or([1; 2], |blocks| blocks.size);
+    /// The items of some nodes and constraints.
+    pub fn part(
+        &self,
+        has_node: impl Fn(Cell) -> bool,
+        has_constraint: impl Fn(u32) -> bool,
+        budget: &Budget,
+    ) -> Result<Part, TooLarge> {
+        let (window, [width, height]) =
+            (self.cell_window, self.blocks.as_ref().map_or([1; 2], |blocks| blocks.size));
         let node_of = |cell: Cell| window.offsets(cell).map(|(x, y)| self.window.cell(x / width, y / height));
-        let mut is_kept: Vec<bool> = (0..self.window.framed_positions() as Cell).map(has_node).collect();
+        let mut is_kept =
+            ClaimedVec::collect((0..self.window.framed_positions() as Cell).map(has_node), budget.memory)?;
         if let Some(blocks) = &self.blocks {
             // A block's table rests on the cells within its reach, and its words on those beside it.
-            widen(&mut is_kept, self.window, [height, width].map(|size| blocks.reach.max(1).div_ceil(size)));
+            widen(&mut is_kept, self.window, [height, width].map(|size| blocks.reach.max(1).div_ceil(size)))?;
         }
-        for (cell, is_chosen) in (0..).zip(&mut cells) {
-            *is_chosen = *is_chosen && node_of(cell).is_some_and(|node| is_kept[node as usize]);
+        let mut part = Part::new(budget.memory);
+        for (cell, _) in (0..).zip(&self.is_cell).filter(|&(_, &is_cell)| is_cell) {
+            budget.pass(20)?;
+            if node_of(cell).is_some_and(|node| is_kept[node as usize]) {
+                part.extend(window.position(cell).map(Item::cell))?;
+            }
         }
         let number = |index, cell| if self.blocks.is_some() { node_of(cell) } else { Some(index) };
         let needed = (0..)
-            .zip(constraints)
-            .filter(|&(index, (cell, _))| number(index, cell).is_some_and(&has_constraint));
-        Part { window, cells, constraints: needed.map(|(_, constraint)| constraint).collect() }
+            .zip(&self.constraints)
+            .filter(|&(index, &(cell, _))| number(index, cell).is_some_and(&has_constraint));
+        part.extend(needed.map(|(_, &(_, item))| item))?;
+        part.sort_unstable();
+        Ok(part)
     }
 }
 
 /// Also keeps the positions that are at most `steps` from a kept one, vertically and horizontally.
-fn widen(is_kept: &mut [bool], window: Window, steps: [u32; 2]) {
+fn widen(is_kept: &mut ClaimedVec<bool>, window: Window, steps: [u32; 2]) -> Result<(), OutOfMemory> {
+    let memory = is_kept.memory().clone();
     for side in Side::ALL {
         let inside = |&cell: &Cell| window.offsets(cell).is_some();
-        let mut front: Vec<Cell> =
-            (0..is_kept.len() as Cell).filter(|&cell| is_kept[cell as usize]).collect();
+        let kept = (0..is_kept.len() as Cell).filter(|&cell| is_kept[cell as usize]);
+        let mut front = ClaimedVec::collect(kept.filter(inside), &memory)?;
         for _ in 0..steps[side as usize % 2].min(window.x.len.max(window.y.len)) {
             let next = front.iter().map(|&cell| window.across(cell, side)).filter(inside);
-            front = next.filter(|&cell| !std::mem::replace(&mut is_kept[cell as usize], true)).collect();
+            front = ClaimedVec::collect(
+                next.filter(|&cell| !std::mem::replace(&mut is_kept[cell as usize], true)),
+                &memory,
+            )?;
         }
     }
+    Ok(())
 }

@@ -1,89 +1,124 @@
-//! A choice of cells and constraints within a window.
+//! A choice among the cells, pins and prescribed colours of a region.
 
 use crate::check::proof::TooLarge;
-use crate::check::proof::board::{Board, HOLE};
-use crate::check::proof::budget::Budget;
-use crate::check::proof::window::{Cell, Window};
-use crate::wang::{Color, HoleRun, Region, Side, TileId, TileSet};
+use crate::collections::{ClaimedMap, ClaimedVec};
+use crate::limits::{Memory, OutOfMemory};
+use crate::wang::{Color, HoleRun, Region, RegionBuilder, RegionError, Side, TileId, TileSet};
 
-/// A pin, or the colour of one side.
-#[derive(Clone, Debug)]
-pub enum Constraint {
-    Pin(Vec<TileId>),
+/// One thing that a core may keep or drop. Items sort by row, then by column, and a cell before its constraints.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Item {
+    pub y: u32,
+    pub x: u32,
+    pub what: What,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum What {
+    Cell,
+    /// The cell's pin in the [`Whole`].
+    Pin,
     Color(Side, Color),
 }
 
-#[derive(Clone, Debug)]
-pub struct Part {
-    pub window: Window,
-    /// Whether each position of the board is a chosen cell.
-    pub cells: Vec<bool>,
-    /// Sorted by cell. Those of a cell that is not chosen do not count.
-    pub constraints: Vec<(Cell, Constraint)>,
+impl Item {
+    pub fn cell((x, y): (u32, u32)) -> Self {
+        Self { y, x, what: What::Cell }
+    }
+
+    pub fn position(self) -> (u32, u32) {
+        (self.x, self.y)
+    }
+
+    pub fn is_cell(self) -> bool {
+        self.what == What::Cell
+    }
 }
 
-impl Part {
-    /// All that a board has of a region.
-    pub fn whole(board: &Board, region: &Region, budget: &Budget) -> Result<Self, TooLarge> {
-        let window = board.window;
-        budget.claim(board.kinds.len())?;
-        let cells: Vec<bool> = board.kinds.iter().map(|&kind| kind != HOLE).collect();
-        let pins = region.pins().iter().filter_map(|pin| {
-            window.find(pin.x, pin.y).map(|cell| (cell, Constraint::Pin(pin.tiles.to_vec())))
-        });
-        let colors = region.edges().iter().flat_map(|&run| {
-            window.clip_run(run).map(move |cell| (cell, Constraint::Color(run.side, run.color)))
-        });
-        let mut constraints = Vec::new();
-        for constraint in pins.chain(colors).filter(|&(cell, _)| cells[cell as usize]) {
-            budget.push(&mut constraints, constraint)?;
-        }
-        constraints.sort_by_key(|&(cell, _)| cell);
-        Ok(Self { window, cells, constraints })
+/// Sorted and distinct items. The cell of each constraint is among them.
+pub type Part = ClaimedVec<Item>;
+
+/// Which cells the region of a part has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cells {
+    /// All those of the whole region.
+    All,
+    Chosen,
+}
+
+/// The problem that parts are taken from.
+pub struct Whole<'a> {
+    pub tiles: &'a TileSet,
+    region: &'a Region,
+    memory: &'a Memory,
+    pins: ClaimedMap<(u32, u32), &'a [TileId]>,
+}
+
+impl<'a> Whole<'a> {
+    pub fn new(tiles: &'a TileSet, region: &'a Region, memory: &'a Memory) -> Result<Self, OutOfMemory> {
+        let mut pins = ClaimedMap::new(memory);
+        region.pins().iter().try_for_each(|pin| pins.insert((pin.x, pin.y), &*pin.tiles).map(drop))?;
+        Ok(Self { tiles, region, memory, pins })
     }
 
-    /// The number of cells and constraints.
-    pub fn size(&self) -> usize {
-        self.cells.iter().filter(|&&is_chosen| is_chosen).count() + self.constraints.len()
+    /// Whether an item lets its cell hold a tile.
+    pub fn allows(&self, item: Item, tile: TileId) -> bool {
+        match item.what {
+            What::Cell => true,
+            What::Pin => self.pins[&item.position()].binary_search(&tile).is_ok(),
+            What::Color(side, color) => self.tiles.color_at(tile, side) == color,
+        }
     }
 
-    /// The box of `whole`, with nothing but this part in it.
-    pub fn region(&self, tiles: &TileSet, whole: &Region, budget: &Budget) -> Result<Region, TooLarge> {
-        let mut builder = Region::builder(whole.width(), whole.height()).wrap(whole.wrap());
-        let columns = self.window.x;
-        // A window that crosses the seam starts in the middle of its row.
-        let first_column = columns.local(0).unwrap_or(0);
-        budget.afford(whole.height() as usize * 4 * size_of::<HoleRun>())?;
-        for y in 0..whole.height() {
-            let mut x = 0;
-            if let Some(row) = self.window.y.local(y) {
-                let in_order = (first_column..columns.len).chain(0..first_column);
-                for column in in_order.filter(|&column| self.cells[self.window.cell(column, row) as usize]) {
-                    builder = builder.hole_run(HoleRun { x, y, len: columns.global(column) - x });
-                    x = columns.global(column) + 1;
-                }
-            }
-            builder = builder.hole_run(HoleRun { x, y, len: whole.width() - x });
-        }
-
-        let mut colors = Vec::new();
-        for (cell, constraint) in self.constraints.iter().filter(|&&(cell, _)| self.cells[cell as usize]) {
-            let (x, y) = self.window.position(*cell).expect("a cell is not in the frame");
-            match *constraint {
-                Constraint::Pin(ref tiles) => builder = builder.pin(x, y, tiles.iter().copied()),
-                Constraint::Color(side, color) => colors.push((side, x, y, color)),
+    /// The whole box, with only the constraints of `part`.
+    pub fn region(&self, part: &[Item], cells: Cells) -> Result<Region, TooLarge> {
+        let Self { tiles, region: whole, memory, .. } = *self;
+        let mut builder = Region::builder_in(whole.width(), whole.height(), memory).wrap(whole.wrap());
+        builder = match cells {
+            Cells::All => whole.holes().iter().copied().fold(builder, RegionBuilder::hole_run),
+            Cells::Chosen => self.with_holes_around(part, builder)?,
+        };
+        let mut colors = ClaimedVec::new(memory);
+        for &Item { x, y, what } in part {
+            match what {
+                What::Cell => {}
+                What::Pin => builder = builder.pin(x, y, self.pins[&(x, y)].iter().copied()),
+                What::Color(side, color) => colors.push((side, x, y, color))?,
             }
         }
         // In this order the builder joins them into runs.
         colors.sort_unstable_by_key(
             |&(side, x, y, _)| if side.is_horizontal() { (side, y, x) } else { (side, x, y) },
         );
-        for (side, x, y, color) in colors {
+        for &(side, x, y, color) in &colors {
             builder = builder.edge(x, y, side, color);
             if let (None, Some(name)) = (tiles.color_name(color), whole.color_name(tiles, color)) {
                 builder = builder.absent_color(color, name);
             }
         }
-        Ok(builder.build().expect("a part of a region is a region"))
+        builder.build().map_err(|error| match error {
+            RegionError::Memory(shortage) => shortage.into(),
+            other => unreachable!("a part of a region is a region, but {other}"),
+        })
+    }
+
+    fn with_holes_around(
+        &self,
+        part: &[Item],
+        mut builder: RegionBuilder,
+    ) -> Result<RegionBuilder, OutOfMemory> {
+        let (width, height) = (self.region.width(), self.region.height());
+        // Each row takes a run of holes, so a very tall box is refused before the time is spent.
+        self.memory.check(u64::from(height) * size_of::<HoleRun>() as u64)?;
+        let mut cells = part.iter().filter(|item| item.is_cell()).peekable();
+        for y in 0..height {
+            let mut x = 0;
+            while let Some(cell) = cells.next_if(|cell| cell.y == y) {
+                builder = builder.hole_run(HoleRun { x, y, len: cell.x - x });
+                x = cell.x + 1;
+            }
+            builder = builder.hole_run(HoleRun { x, y, len: width - x });
+        }
+        Ok(builder)
     }
 }

@@ -1,6 +1,4 @@
-//! The rule for clauses as the docs state it, with no thought for speed, and a prover built on it.
-
-use std::collections::BTreeMap;
+//! A random search that writes a clause for each of its nodes, so that the tests have proofs of many shapes.
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -25,26 +23,23 @@ pub enum Step {
     Delete(u64),
 }
 
-/// A clause as the colours that satisfy it on each of its edges.
-type Clause = BTreeMap<usize, u128>;
-
 /// A cell's position, edges and tiles.
 type Cell = ((u32, u32), [usize; 4], Vec<Tile>);
 
-pub struct Naive<'a> {
+pub struct Prover<'a> {
     problem: &'a Problem,
     all: u128,
     cells: Vec<Cell>,
 }
 
-impl<'a> Naive<'a> {
+impl<'a> Prover<'a> {
     pub fn new(problem: &'a Problem) -> Self {
-        let mut naive = Self { problem, all: (1 << problem.tiles.color_count()) - 1, cells: Vec::new() };
+        let mut prover = Self { problem, all: (1 << problem.tiles.color_count()) - 1, cells: Vec::new() };
         for (x, y) in problem.region.cells() {
-            let edges = Side::ALL.map(|side| naive.edge(x, y, side));
-            naive.cells.push(((x, y), edges, allowed_tiles(problem, x, y)));
+            let edges = Side::ALL.map(|side| prover.edge(x, y, side));
+            prover.cells.push(((x, y), edges, allowed_tiles(problem, x, y)));
         }
-        naive
+        prover
     }
 
     fn edge(&self, x: u32, y: u32, side: Side) -> usize {
@@ -56,8 +51,8 @@ impl<'a> Naive<'a> {
         (y * region.width() + x) as usize * 4 + side as usize
     }
 
-    /// False after a conflict.
-    fn propagate(&self, domains: &mut Vec<u128>, clauses: &[Option<Clause>]) -> bool {
+    /// Arc consistency. False after a conflict.
+    fn propagate(&self, domains: &mut Vec<u128>) -> bool {
         loop {
             let before = domains.clone();
             for (_, edges, tiles) in &self.cells {
@@ -69,15 +64,6 @@ impl<'a> Naive<'a> {
                 }
                 (0..4).for_each(|side| domains[edges[side]] &= shown[side]);
             }
-            for clause in clauses.iter().flatten() {
-                let open: Vec<_> =
-                    clause.iter().filter(|&(&edge, &colors)| domains[edge] & colors != 0).collect();
-                match open[..] {
-                    [] => return false,
-                    [(&edge, &colors)] => domains[edge] &= colors,
-                    _ => {}
-                }
-            }
             if domains.contains(&0) || *domains == before {
                 return !domains.contains(&0);
             }
@@ -86,33 +72,6 @@ impl<'a> Naive<'a> {
 
     fn unconstrained(&self) -> Vec<u128> {
         vec![self.all; 4 * self.problem.region.positions() as usize]
-    }
-
-    /// The index of the first step that fails, which is their number if that is the end.
-    pub fn first_failure(&self, steps: &[Step]) -> Option<usize> {
-        let (mut root, mut clauses) = (self.unconstrained(), Vec::new());
-        let mut is_open = self.propagate(&mut root, &clauses);
-        for (index, step) in steps.iter().enumerate() {
-            match step {
-                Step::Delete(number) => match clauses.get_mut((*number as usize).wrapping_sub(1)) {
-                    Some(clause) => *clause = None,
-                    None => return Some(index),
-                },
-                Step::Clause(literals) => {
-                    let (mut clause, mut negated) = (Clause::new(), root.clone());
-                    for &Literal { x, y, side, colors } in literals {
-                        *clause.entry(self.edge(x, y, side)).or_default() |= colors;
-                        negated[self.edge(x, y, side)] &= !colors;
-                    }
-                    if is_open && self.propagate(&mut negated, &clauses) {
-                        return Some(index);
-                    }
-                    clauses.push(Some(clause));
-                    is_open = is_open && self.propagate(&mut root, &clauses);
-                }
-            }
-        }
-        is_open.then_some(steps.len())
     }
 
     /// A clause for each node of a random search tree. If it finds a tiling, the clauses so far.
@@ -132,7 +91,7 @@ impl<'a> Naive<'a> {
         rng: &mut ChaCha8Rng,
     ) -> Option<u64> {
         let mut branches = Vec::new();
-        if self.propagate(&mut domains, &[]) {
+        if self.propagate(&mut domains) {
             let sides = self
                 .cells
                 .iter()
