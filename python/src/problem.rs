@@ -88,7 +88,7 @@ impl Problem {
         warn_of(py, &input)?;
         let inner = input.into_problem().map_err(refused)?;
         let tiles = set.map_or_else(|| Py::new(py, TileSet::of(&inner.tiles, palette)), Ok)?;
-        Ok(Self { tiles, inner, formula: None, comment: comment.unwrap_or_default() })
+        Ok(Self { tiles, inner, formula: None, comment: comment.unwrap_or_default(), minimality: None })
     }
 
     /// Reads a problem file, or a .cm13 formula as its region.
@@ -324,7 +324,13 @@ impl Problem {
     pub fn of_input(py: Python<'_>, input: Input, comment: String) -> PyResult<Self> {
         let formula = if let Input::Formula(formula) = &input { Some(formula.clone()) } else { None };
         let inner = py.detach(|| input.into_problem()).map_err(refused)?;
-        Ok(Self { tiles: Py::new(py, TileSet::of(&inner.tiles, Palette::new(py)))?, inner, formula, comment })
+        Ok(Self {
+            tiles: Py::new(py, TileSet::of(&inner.tiles, Palette::new(py)))?,
+            inner,
+            formula,
+            comment,
+            minimality: None,
+        })
     }
 
     /// The same problem, whose colours are again the objects that `other` has under their names.

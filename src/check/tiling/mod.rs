@@ -16,6 +16,8 @@ pub use plain::verify_plainly;
 use screen::Screen;
 pub use screen::simd_name;
 
+use crate::collections::ClaimedVec;
+use crate::limits::Memory;
 use crate::threads::map_in_parallel;
 use crate::wang::tiling::{Cell, Cells, Layout, with_cells};
 use crate::wang::{EdgeRun, Region, Side, TileSet, Tiling};
@@ -36,9 +38,12 @@ pub fn verify_in_parallel(
     /// Prescribed colours are checked a block at a time, while its cells are still in the cache.
     const CELLS_PER_BLOCK: usize = 256 << 10;
 
-    let strips = threads.get().min(region.positions() as usize / LEAST_CELLS_PER_STRIP).max(1);
+    let wanted =
+        NonZeroUsize::new(region.positions() as usize / LEAST_CELLS_PER_STRIP).map(|most| most.min(threads));
+    // A thread for which there is no memory could not be started.
+    let further_threads = wanted.map_or(Vec::new(), |wanted| Memory::default().claim_threads(wanted));
     Checker { tiles, region, tiling, level: Some(Level::new()), cells_per_block: CELLS_PER_BLOCK }
-        .check(strips)
+        .check(1 + further_threads.len())
 }
 
 /// The cell to the east or south of a position. The solvers' [`Region::neighbor`] is not used, so
@@ -156,19 +161,29 @@ impl Checker<'_> {
         let line_len = self.line_len();
         let block_lines = self.cells_per_block.div_ceil(line_len);
         let mut findings = Findings::default();
-        if lines.len() <= block_lines {
+        let meets_strip =
+            |run: &EdgeRun| self.lines_of(run).end > lines.start && self.lines_of(run).start < lines.end;
+        let copy = || {
+            ClaimedVec::collect(self.region.edges().iter().copied().filter(meets_strip), &Memory::default())
+        };
+        // Blocks only save time, so without the memory to sort the runs the strip is one block.
+        let Some(Ok(mut runs)) = (lines.len() > block_lines).then(copy) else {
             self.check_block(lines, self.region.edges(), &mut findings);
             return findings;
-        }
-        let mut waiting = self.region.edges().to_vec();
-        waiting.retain(|run| self.lines_of(run).end > lines.start && self.lines_of(run).start < lines.end);
-        waiting.sort_by_key(|run| self.lines_of(run).start);
-        let (mut waiting, mut active) = (waiting.into_iter().peekable(), Vec::new());
+        };
+        runs.sort_unstable_by_key(|run| self.lines_of(run).start);
+        // The runs before `active` have ended, and those after it have not begun.
+        let mut active = 0..0;
         for start in lines.clone().step_by(block_lines) {
             let end = lines.end.min(start + block_lines);
-            active.extend(std::iter::from_fn(|| waiting.next_if(|run| self.lines_of(run).start < end)));
-            self.check_block(start..end, &active, &mut findings);
-            active.retain(|run| self.lines_of(run).end > end);
+            active.end += runs[active.end..].partition_point(|run| self.lines_of(run).start < end);
+            self.check_block(start..end, &runs[active.clone()], &mut findings);
+            for index in active.clone() {
+                if self.lines_of(&runs[index]).end <= end {
+                    runs.swap(active.start, index);
+                    active.start += 1;
+                }
+            }
         }
         findings
     }
