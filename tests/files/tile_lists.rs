@@ -98,6 +98,7 @@ fn mistakes_name_their_line_and_cause() {
         ("[(0,0,0,0),\n(1,2,3,4,5)]", "line 2: there are 5 columns"),
         ("T = ['pqpq', 'rsrt', 'rtps', 'psrq']", "line 1: four words of four letters are ambiguous"),
         ("WangTileSet(['pqpq', 'rsrt', 'rtps', 'psrq'])", "ambiguous"),
+        ("1024\n0 0 0 0", "line 1: expected the four colours of a tile, but found 1"),
         ("pqpq rsrt rtps psrq", "ambiguous"),
         ("a,b,c,d\nlight blue,,red,red", "line 2: column 2 is an empty cell"),
         ("tiles = [(0,1,0,2)]\nwindow = (5,5,5,5)", "line 2: this stands outside the list"),

@@ -22,7 +22,9 @@ const MOST_ABSENT_COLORS: usize = 256;
 #[non_exhaustive]
 pub enum ProblemFileError {
     /// The text does not start with `{`.
-    #[error("expected a JSON object: the file must start with `{{`, and have tiles, width and height")]
+    #[error(
+        "expected a JSON object: the file must start with `{{`, and have keys such as tiles, width and height"
+    )]
     NotAnObject,
     /// Bad JSON, an unknown key or a value of the wrong kind, with its place.
     #[error("{0}")]

@@ -51,7 +51,9 @@ pub enum TileListCause {
         "{0:?} is not the name of a side, `id`, `index`, `name` or `weight`, or it is there twice, or a side is missing"
     )]
     UnknownColumn(String),
-    #[error("column {0} is an empty cell, but a tile needs four colours")]
+    #[error(
+        "column {0} is an empty cell, but a tile needs four colours; a title or note needs `#` before it"
+    )]
     EmptyCell(usize),
     #[error("the weight {0:?} is not a positive number")]
     BadWeight(String),

@@ -84,7 +84,7 @@ impl Columns {
                 "s" | "south" | "b" | "bottom" | "d" | "down" => letters.push('S'),
                 "w" | "west" | "l" | "left" => letters.push('W'),
                 "weight" | "weights" if weight.is_none() => weight = Some(column),
-                "" | "id" | "index" | "name" | "tile" | "number" => {}
+                "" | "id" | "index" | "name" | "tile" | "number" | "comment" | "note" => {}
                 _ => unknown = unknown.or(Some(name)),
             }
             colors.resize(letters.len(), column);

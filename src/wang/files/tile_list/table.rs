@@ -12,6 +12,7 @@ pub(super) fn rows(lines: &[(usize, &str)]) -> Result<Vec<Row>, TileListError> {
     let mut reader = ReaderBuilder::new();
     reader.delimiter(delimiter as u8).has_headers(false).flexible(true).trim(Trim::All).buffer_capacity(256);
 
+    let is_one_column = lines.iter().all(|(_, text)| !text.trim().contains(delimiter));
     let mut rows = Vec::new();
     for &(line, text) in lines {
         let text = text.trim_matches(' ');
@@ -29,7 +30,7 @@ pub(super) fn rows(lines: &[(usize, &str)]) -> Result<Vec<Row>, TileListError> {
         while row.cells.len() > 4 && row.cells.last().is_some_and(String::is_empty) {
             row.cells.pop();
         }
-        row.may_be_words = lines.len() == 1 || row.cells.len() == 1;
+        row.may_be_words = lines.len() == 1 || is_one_column;
         push_row(&mut rows, row)?;
     }
     Ok(rows)
