@@ -7,7 +7,7 @@ use wangbench::formula::Formula;
 use wangbench::input::Input;
 use wangbench::plane::Incomplete;
 use wangbench::solver::optimized::Solver;
-use wangbench::solver::{Options, Reason};
+use wangbench::solver::{Memory, Options, Reason};
 use wangbench::wang::{Deadline, Problem, verify};
 
 use crate::common::{Outcome, input_path, read_input, write_assignment};
@@ -51,7 +51,7 @@ fn list_tilings(
 }
 
 fn list_assignments(formula: &Formula, limit: usize, deadline: Deadline, lines: &Lines) -> Listed {
-    let mut assignments = formula.assignments().until(deadline);
+    let mut assignments = formula.assignments_in(&Memory::default())?.until(deadline);
     for values in assignments.by_ref().take(limit) {
         if !formula.is_satisfied_by(&values) {
             return Err("internal fault: an assignment that was found is wrong".into());

@@ -1,4 +1,5 @@
-//! From a tiling file to a [`Tiling`]. Memory grows with the cells read, never with the stated size.
+//! From a tiling file to a [`Tiling`]. Room is set aside for the stated size, but only the cells that
+//! are read touch it.
 
 use std::io::Read;
 
@@ -33,7 +34,7 @@ impl Tiling {
                 "height" if height.is_none() => {
                     height = Some(scanner.number("a height", MAX_POSITIONS as u32)?)
                 }
-                "rows" if rows.is_none() => rows = Some(Rows::read(scanner, width, memory)?),
+                "rows" if rows.is_none() => rows = Some(Rows::read(scanner, width, height, memory)?),
                 key @ ("width" | "height" | "rows") => return scanner.error(format!("a second {key:?}")),
                 key => {
                     return scanner
@@ -69,15 +70,23 @@ struct Rows {
     wide: ClaimedVec<u16>,
     width: Option<u32>,
     count: u32,
+    /// The cells that the file has promised, or 0 if its size comes after the rows.
+    stated_cells: usize,
 }
 
 impl Rows {
-    fn read(scanner: &mut Scanner<impl Read>, stated_width: Option<u32>, memory: &Memory) -> Scanned<Self> {
+    fn read(
+        scanner: &mut Scanner<impl Read>,
+        stated_width: Option<u32>,
+        stated_height: Option<u32>,
+        memory: &Memory,
+    ) -> Scanned<Self> {
         let mut rows = Self {
             narrow: ClaimedVec::new(memory),
             wide: ClaimedVec::new(memory),
             width: stated_width,
             count: 0,
+            stated_cells: stated_width.unwrap_or(0) as usize * stated_height.unwrap_or(0) as usize,
         };
         let mut batch = [0; 4096];
         scanner.expect(b'[', "a list of rows")?;
@@ -115,8 +124,10 @@ impl Rows {
     fn extend(&mut self, tiles: &[TileId]) -> Result<(), OutOfMemory> {
         let fits = |all: bool, &tile: &TileId| all & (u8::from_tile(tile).tile() == tile);
         if self.wide.is_empty() && tiles.iter().fold(true, fits) {
+            self.narrow.reserve(self.stated_cells.saturating_sub(self.narrow.len()))?;
             return self.narrow.extend(tiles.iter().map(|&tile| u8::from_tile(tile)));
         }
+        self.wide.reserve(self.stated_cells.saturating_sub(self.wide.len()))?;
         if !self.narrow.is_empty() {
             self.wide.extend(self.narrow.take().iter().map(|cell| cell.tile()))?;
         }

@@ -138,11 +138,7 @@ impl Draft {
 
         let Self { width, height, wrap, outline, absent_colors, holes, mut edges, pins, .. } = self;
         let stated_edges = edges.len();
-        if outline != [None; 4] {
-            let shape = outline::Shape { width, height, wrap, holes: &holes };
-            let runs = shape.outline_apart_from(&edges, outline, edges.memory())?;
-            edges.extend_from_slice(&runs)?;
-        }
+        outline::Shape { width, height, wrap, holes: &holes }.add_outline(&mut edges, outline)?;
         let (holes, edges, pins) = (holes.into_fitted_vec(), edges.into_fitted_vec(), pins.into_fitted_vec());
         let lists = Arc::new(Lists { holes, edges, stated_edges, pins, absent_colors });
         Ok(Region { width, height, wrap, outline, lists })

@@ -266,8 +266,8 @@ impl Region {
             return false;
         }
         let shape = outline::Shape { width, height, wrap, holes: self.holes() };
-        let free = shape.outline_apart_from(self.edges(), [Some(color); 4], &Memory::default());
-        free.is_ok_and(|runs| !runs.is_empty())
+        let Ok(mut runs) = ClaimedVec::copy_of(self.edges(), &Memory::default()) else { return false };
+        shape.add_outline(&mut runs, [Some(color); 4]).is_ok() && runs.len() > self.edges().len()
     }
 
     /// The name of a colour: the one that `tiles` gives it, or, if no tile has it, the one that it

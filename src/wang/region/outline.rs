@@ -60,23 +60,21 @@ impl Stretch {
 }
 
 impl Shape<'_> {
-    /// Runs that give each side of the outline the colour for its direction, except where `stated` has one.
-    pub fn outline_apart_from(
+    /// Adds runs that give each side of the outline the colour for its direction, except where `runs` has one.
+    pub fn add_outline(
         &self,
-        stated: &[EdgeRun],
+        runs: &mut ClaimedVec<EdgeRun>,
         colors: [Option<Color>; 4],
-        memory: &Memory,
-    ) -> Result<ClaimedVec<EdgeRun>, OutOfMemory> {
-        let mut runs = ClaimedVec::new(memory);
+    ) -> Result<(), OutOfMemory> {
         for (side, color) in Side::ALL.into_iter().zip(colors) {
             let Some(color) = color else { continue };
-            let on_this_side = stated.iter().filter(|run| run.side == side).map(Stretch::of);
-            let overridden = merged(ClaimedVec::collect(on_this_side, memory)?);
-            for stretch in &self.outline_facing(side, memory)? {
+            let on_this_side = runs.iter().filter(|run| run.side == side).map(Stretch::of);
+            let overridden = merged(ClaimedVec::collect(on_this_side, runs.memory())?);
+            for stretch in &self.outline_facing(side, runs.memory())? {
                 stretch.without(&overridden, |&cover| cover, |rest| runs.push(rest.colored(side, color)))?;
             }
         }
-        Ok(runs)
+        Ok(())
     }
 
     /// The part of the outline that faces towards `side`. The stretch along the box may pass over holes.

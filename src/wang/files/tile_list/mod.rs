@@ -15,6 +15,9 @@ use crate::collections::ClaimedVec;
 use crate::limits::Memory;
 use crate::wang::{MAX_TILES, TileSet, TileSetError};
 
+/// Even an object with each value on a line of its own has fewer than this many for each tile.
+const MOST_TOKENS: usize = 32 * MAX_TILES;
+
 /// A line of a table, or what a pair of brackets holds.
 #[derive(Default)]
 struct Row {
@@ -156,8 +159,8 @@ impl TileSet {
 /// The rows of a list in brackets if the text has a bracket, and otherwise those of a table.
 fn read_rows(text: &str) -> Result<Vec<Row>, TileListError> {
     let memory = Memory::default();
-    // The text is copied once here, and its words once more into the rows.
-    let _copies = memory.claim(2 * text.len() as u64)?;
+    // The text is copied here, then without its comments for a table, and then word by word into the rows.
+    let _copies = memory.claim(3 * text.len() as u64)?;
     let mut plain = String::with_capacity(text.len());
     plain.extend(text.chars().filter_map(plain_character));
     let (mut tokens, mut lines) = (ClaimedVec::new(&memory), ClaimedVec::new(&memory));
@@ -165,6 +168,9 @@ fn read_rows(text: &str) -> Result<Vec<Row>, TileListError> {
         let mut rest = line.strip_prefix("....:").unwrap_or(line);
         let tokens_before = tokens.len();
         while let Some(token) = next_token(&mut rest).map_err(|cause| cause.at(number))? {
+            if tokens.len() > MOST_TOKENS {
+                return Err(TileSetError::TooManyTiles.into());
+            }
             tokens.push((number, token))?;
         }
         if tokens[tokens_before..].iter().any(|&(_, token)| token != Token::RowEnd) {

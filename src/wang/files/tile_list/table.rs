@@ -9,23 +9,20 @@ pub(super) fn rows(lines: &[(usize, &str)]) -> Result<Vec<Row>, TileListError> {
     let outside_quotes = lines[0].1.split('"').step_by(2);
     let is_used = |delimiter: &char| outside_quotes.clone().any(|text| text.contains(*delimiter));
     let delimiter = ['|', '\t', ';', ','].into_iter().find(is_used).unwrap_or(' ');
-    let mut reader = ReaderBuilder::new();
-    reader.delimiter(delimiter as u8).has_headers(false).flexible(true).trim(Trim::All).buffer_capacity(256);
-
     let is_one_column = lines.iter().all(|(_, text)| !text.trim().contains(delimiter));
+    let lines: Vec<(usize, &str)> =
+        lines.iter().filter_map(|&(line, text)| Some((line, without_markdown(text, delimiter)?))).collect();
+    let table = lines.iter().map(|&(_, text)| text).collect::<Vec<_>>().join("\n");
+    let mut reader = ReaderBuilder::new();
+    reader.delimiter(delimiter as u8).has_headers(false).flexible(true).trim(Trim::All);
+
     let mut rows = Vec::new();
-    for &(line, text) in lines {
-        let text = text.trim_matches(' ');
-        let text = if delimiter == '|' { text.strip_prefix('|').unwrap_or(text) } else { text };
-        let is_markdown_rule =
-            delimiter == '|' && text.contains("--") && text.chars().all(|mark| "|-: ".contains(mark));
+    for (&(line, _), record) in lines.iter().zip(reader.from_reader(table.as_bytes()).records()) {
         let mut row = Row { line, ..Row::default() };
-        for record in reader.from_reader(text.as_bytes()).records().filter(|_| !is_markdown_rule) {
-            for cell in
-                record.expect("the line is text").iter().filter(|cell| delimiter != ' ' || !cell.is_empty())
-            {
-                row.push(number_spelled_once(unquoted(cell).ok_or(Cause::OpenQuote.at(line))?))?;
-            }
+        for cell in
+            record.expect("the table is text").iter().filter(|cell| delimiter != ' ' || !cell.is_empty())
+        {
+            row.push(number_spelled_once(unquoted(cell).ok_or(Cause::OpenQuote.at(line))?))?;
         }
         while row.cells.len() > 4 && row.cells.last().is_some_and(String::is_empty) {
             row.cells.pop();
@@ -36,9 +33,18 @@ pub(super) fn rows(lines: &[(usize, &str)]) -> Result<Vec<Row>, TileListError> {
     Ok(rows)
 }
 
-/// CSV keeps single quotes, and double quotes after a space, as a part of the cell.
+/// A line without the bar that starts it in Markdown, or `None` for the rule under a heading.
+fn without_markdown(line: &str, delimiter: char) -> Option<&str> {
+    let line = line.trim_matches(' ');
+    let is_rule = line.contains("--") && line.chars().all(|mark| "|-: ".contains(mark));
+    if delimiter == '|' { (!is_rule).then(|| line.strip_prefix('|').unwrap_or(line)) } else { Some(line) }
+}
+
+/// CSV keeps single quotes, and double quotes after a space, as a part of the cell. It also lets a quote run on
+/// into the next line, which here is an error.
 fn unquoted(cell: &str) -> Option<&str> {
     match cell.chars().next() {
+        _ if cell.contains('\n') => None,
         Some(quote @ ('"' | '\'')) => cell[1..].strip_suffix(quote).map(str::trim),
         _ => Some(cell),
     }
