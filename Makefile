@@ -31,7 +31,8 @@ test-python: VENV = $(TARGET_DIR)/python
 test-python: ## Build the Python module for debugging, in an environment of its own, and run its tests
 	@[ -x '$(VENV)/bin/pip' ] || $(PYTHON) -m venv '$(VENV)'
 	@'$(VENV)/bin/python' -m pip install --quiet --disable-pip-version-check -r python/tests/requirements.txt
-	env -u CONDA_PREFIX VIRTUAL_ENV='$(VENV)' '$(VENV)/bin/maturin' develop --quiet
+	env -u CONDA_PREFIX VIRTUAL_ENV='$(VENV)' MATURIN_NO_MISSING_BUILD_BACKEND_WARNING=1 \
+		'$(VENV)/bin/maturin' develop --quiet
 	'$(VENV)/bin/python' -m pytest --quiet
 
 test-slurm: setup ## Run the Slurm array script on a private one-node Slurm

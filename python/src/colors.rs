@@ -3,7 +3,7 @@
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyInt, PyString};
-use wangbench::wang::TileSet;
+use wangbench::wang::{MAX_COLORS, TileSet};
 
 /// The names of a set's colours that are neither strings nor integers, such as slabbe's tuples and rationals.
 pub struct Palette {
@@ -45,8 +45,11 @@ impl Palette {
         while objects.contains(&name)? {
             name.push('\'');
         }
-        names.set_item(color, &name)?;
-        objects.set_item(&name, color)?;
+        // Past the limit of a set, a colour is on no tile, and which of those it is makes no difference.
+        if names.len() <= MAX_COLORS {
+            names.set_item(color, &name)?;
+            objects.set_item(&name, color)?;
+        }
         Ok(name)
     }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyIterator, PyList, PyString, PyTuple, PyType};
+use pyo3::types::{PyDict, PyIterator, PyList, PyMapping, PyString, PyTuple, PyType};
 use pyo3::{IntoPyObjectExt, intern};
 use wangbench::input::{InputCause, read_tile_set};
 use wangbench::plane::{self, Class};
@@ -45,7 +45,7 @@ impl TileSet {
     ) -> PyResult<Self> {
         let (mut tiles, palette) = read(tiles, order)?;
         if let Some(weights) = weights {
-            let weighted = tiles.with_weights(values::read::<Vec<f64>>("weights", weights)?);
+            let weighted = tiles.with_weights(read_weights(weights)?);
             tiles = weighted.map_err(|cause| bad_input(ProblemFileError::Weights(cause)))?;
         }
         Ok(Self::of(&tiles, palette))
@@ -172,6 +172,14 @@ impl TileSet {
         let [north, east, south, west] = tile.map(named);
         PyTuple::new(py, [north?, east?, south?, west?])
     }
+}
+
+/// Reads no more weights than it takes to see that there are too many, since an iterator may be endless.
+fn read_weights(weights: &Bound<'_, PyAny>) -> PyResult<Vec<f64>> {
+    let items = weights.try_iter().ok().filter(|_| weights.cast::<PyMapping>().is_err());
+    let Some(items) = items else { return values::read("weights", weights) };
+    let items = items.take(wang::MAX_TILES + 1).collect::<PyResult<Vec<_>>>()?;
+    values::read("weights", PyList::new(weights.py(), items)?.as_any())
 }
 
 fn read(

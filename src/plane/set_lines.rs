@@ -1,14 +1,16 @@
 //! Reads a batch of tile sets, one to a line (JSON Lines), without holding the file in memory.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use crate::collections::ClaimedVec;
 use crate::input::InputError;
+use crate::limits::Memory;
 use crate::wang::{ProblemFileError, TileSet};
 
 /// The longest line of a batch.
@@ -84,6 +86,7 @@ impl SetLine {
 pub struct SetLines {
     text: Option<BufReader<DecodeReaderBytes<File, Vec<u8>>>>,
     lines_read: u64,
+    piece: Vec<u8>,
 }
 
 impl SetLines {
@@ -91,22 +94,30 @@ impl SetLines {
     pub fn open(path: &Path) -> Result<Self, InputError> {
         let file = File::open(path).map_err(|cause| InputError::new(path, cause))?;
         let text = BufReader::with_capacity(1 << 16, DecodeReaderBytesBuilder::new().build(file));
-        Ok(Self { text: Some(text), lines_read: 0 })
+        Ok(Self { text: Some(text), lines_read: 0, piece: Vec::new() })
     }
 
     fn read_line(&mut self) -> Result<Option<SetLine>, LineError> {
         let Some(text) = &mut self.text else { return Ok(None) };
-        let mut bytes = Vec::new();
+        let mut bytes = ClaimedVec::new(&Memory::default());
         while bytes.trim_ascii().is_empty() {
             bytes.clear();
             self.lines_read += 1;
-            match text.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut bytes)? {
+            // A line is read in pieces, so that a long one grows in claimed memory.
+            while bytes.last() != Some(&b'\n') && bytes.len() <= MAX_LINE_BYTES {
+                self.piece.clear();
+                if text.take(1 << 16).read_until(b'\n', &mut self.piece)? == 0 {
+                    break;
+                }
+                bytes.write_all(&self.piece)?;
+            }
+            match bytes.len() {
                 0 => return Ok(None),
                 1..=MAX_LINE_BYTES => {}
                 _ => return Err(LineError::TooLong(self.lines_read)),
             }
         }
-        Ok(Some(SetLine { number: self.lines_read, bytes }))
+        Ok(Some(SetLine { number: self.lines_read, bytes: bytes.into_vec() }))
     }
 }
 

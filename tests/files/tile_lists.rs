@@ -74,6 +74,7 @@ fn colours_may_hold_primes_and_spaces_and_in_quotes_anything() {
     for text in ["(0' 'light blue' \"#f00\" 'a=(1,2)')", "0',light blue,'#f00',\"a=(1,2)\""] {
         assert_eq!(read(text, Some("NESW")), Ok(named.clone()), "{text}");
     }
+    assert_eq!(read("[('', '', '', '')]", Some("NESW")), Ok(TileSet::new([[""; 4]]).unwrap()));
     let long = TileSet::new([["pqpq", "rsrt", "rtps", "psrq"]]).unwrap();
     assert_eq!(read("[('pqpq', 'rsrt', 'rtps', 'psrq')]", Some("NESW")), Ok(long));
     assert_eq!(read("(\u{2212}1, 0, -1, 0)", Some("NESW")), Ok(TileSet::new([[-1, 0, -1, 0]]).unwrap()));

@@ -1,17 +1,15 @@
-//! The keys of a problem file, read from any format that serde reads. The long lists go straight into claimed
-//! memory, one item at a time, so that nothing is held twice.
+//! The keys of a problem file, read from any format that serde reads.
 
-use std::fmt::{self, Write};
-use std::marker::PhantomData;
+use std::fmt;
 
-use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde::de::{DeserializeSeed, Error, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::ProblemFileError;
+use super::lists::{NameId, Names, SideColors, SideVisitor, Strings, each, refusal};
 use super::values::{
-    ColorName, Edge, Holes, JoinedSides, ListedPiece, Natural, Pin, Symbols, Text, Tiles, Weight, visit_color,
+    ColorName, Edge, Holes, JoinedSides, ListedPiece, Natural, Pin, Symbols, Text, Tiles, Weight,
 };
-use crate::collections::{ClaimedVec, Interner};
+use crate::collections::ClaimedVec;
 use crate::limits::{Memory, OutOfMemory};
 use crate::wang::region::Draft;
 use crate::wang::{MAX_TILES, Piece, RulesError, Side, TileSetError};
@@ -52,54 +50,6 @@ pub(super) enum Wanted {
     BatchLine,
 }
 
-/// The number of a colour's name in [`Names`].
-pub(super) type NameId = u32;
-
-/// The names of prescribed colours. They become colours once the tiles are known, which may come later.
-pub(super) struct Names {
-    spellings: Interner<u8>,
-    scratch: String,
-}
-
-impl Names {
-    fn number(&mut self, name: &ColorName<'_>) -> Result<NameId, OutOfMemory> {
-        self.scratch.clear();
-        write!(self.scratch, "{name}").expect("a string can be written to");
-        self.spellings.intern(self.scratch.as_bytes())
-    }
-
-    /// The names, in the order of their numbers.
-    pub fn iter(&self) -> impl Iterator<Item = &str> {
-        let name = |id| str::from_utf8(self.spellings.get(id)).expect("a name is text");
-        (0..self.spellings.len() as NameId).map(name)
-    }
-}
-
-/// A list of strings, end to end.
-pub(super) struct Strings {
-    text: ClaimedVec<u8>,
-    ends: ClaimedVec<usize>,
-}
-
-impl Strings {
-    fn push(&mut self, string: &str) -> Result<(), OutOfMemory> {
-        self.text.extend_from_slice(string.as_bytes())?;
-        self.ends.push(self.text.len())
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &str> + Clone {
-        let text = str::from_utf8(&self.text).expect("it was joined from text");
-        self.ends.iter().scan(0, |start, &end| Some(&text[std::mem::replace(start, end)..end]))
-    }
-}
-
-/// The value of `north`, `east`, `south` or `west`.
-pub(super) enum SideColors {
-    Uniform(NameId),
-    /// Each entry of the list, and how often it repeats.
-    Runs(ClaimedVec<(Option<NameId>, u32)>),
-}
-
 /// An entry of `edges`.
 pub(super) struct NamedEdge {
     pub x: u32,
@@ -135,7 +85,6 @@ pub(super) struct Keys<'de> {
 
 impl<'de> Keys<'de> {
     pub fn new(wanted: Wanted, memory: &Memory) -> Self {
-        let strings = || Strings { text: ClaimedVec::new(memory), ends: ClaimedVec::new(memory) };
         Self {
             wanted,
             present: Vec::new(),
@@ -143,14 +92,14 @@ impl<'de> Keys<'de> {
             order: None,
             pieces: Vec::new(),
             symbols: None,
-            forbidden: strings(),
-            given: strings(),
+            forbidden: Strings::new(memory),
+            given: Strings::new(memory),
             weights: Vec::new(),
-            board: strings(),
+            board: Strings::new(memory),
             border: None,
             sides: [const { None }; 4],
             edges: ClaimedVec::new(memory),
-            names: Names { spellings: Interner::new(memory), scratch: String::new() },
+            names: Names::new(memory),
             region: Draft::new(0, 0, memory),
             record_pins: Vec::new(),
             shortage: None,
@@ -309,86 +258,5 @@ impl<'de> Visitor<'de> for ValueOf<'_, 'de> {
 
     fn visit_some<D: Deserializer<'de>>(self, value: D) -> Result<(), D::Error> {
         self.keys.read_value(self.key, value)
-    }
-}
-
-/// `cause` as an error of the format. A lack of memory is also noted in `shortage`.
-fn refusal<E: Error>(cause: ProblemFileError, shortage: &mut Option<OutOfMemory>) -> E {
-    if let ProblemFileError::Memory(cause) = cause {
-        *shortage = Some(cause);
-    }
-    E::custom(cause)
-}
-
-/// Passes each item of `list` to `take`. The list is described by `expected`.
-fn each<'de, D: Deserializer<'de>, Item: Deserialize<'de>>(
-    list: D,
-    expected: &'static str,
-    shortage: &mut Option<OutOfMemory>,
-    take: impl FnMut(Item) -> Result<(), ProblemFileError>,
-) -> Result<(), D::Error> {
-    struct Each<'a, Item, Take>(&'static str, &'a mut Option<OutOfMemory>, Take, PhantomData<Item>);
-
-    impl<'de, Item, Take> Visitor<'de> for Each<'_, Item, Take>
-    where
-        Item: Deserialize<'de>,
-        Take: FnMut(Item) -> Result<(), ProblemFileError>,
-    {
-        type Value = ();
-
-        fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-            formatter.write_str(self.0)
-        }
-
-        fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<(), A::Error> {
-            let Self(_, shortage, mut take, _) = self;
-            while let Some(item) = items.next_element()? {
-                take(item).map_err(|cause| refusal(cause, shortage))?;
-            }
-            Ok(())
-        }
-    }
-    list.deserialize_seq(Each(expected, shortage, take, PhantomData))
-}
-
-struct SideVisitor<'a> {
-    names: &'a mut Names,
-    memory: &'a Memory,
-    shortage: &'a mut Option<OutOfMemory>,
-}
-
-impl SideVisitor<'_> {
-    fn uniform<E: Error>(self, name: ColorName<'_>) -> Result<SideColors, E> {
-        self.names
-            .number(&name)
-            .map(SideColors::Uniform)
-            .map_err(|cause| refusal(cause.into(), self.shortage))
-    }
-}
-
-impl<'de> Visitor<'de> for SideVisitor<'_> {
-    type Value = SideColors;
-
-    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("a colour, or a list of colours and nulls")
-    }
-
-    visit_color!(Self::uniform);
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<SideColors, A::Error> {
-        let mut runs: ClaimedVec<(Option<NameId>, u32)> = ClaimedVec::new(self.memory);
-        let mut last_entry = None;
-        while let Some(entry) = items.next_element::<Option<ColorName<'de>>>()? {
-            match runs.last_mut() {
-                Some((_, len)) if entry == last_entry && *len < u32::MAX => *len += 1,
-                _ => {
-                    let name = entry.as_ref().map(|name| self.names.number(name)).transpose();
-                    let added = name.and_then(|name| runs.push((name, 1)));
-                    added.map_err(|cause| refusal(cause.into(), self.shortage))?;
-                    last_entry = entry;
-                }
-            }
-        }
-        Ok(SideColors::Runs(runs))
     }
 }

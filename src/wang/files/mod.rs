@@ -1,6 +1,7 @@
 //! The JSON files of problems and tilings.
 
 mod keys;
+mod lists;
 mod order;
 mod problem_reader;
 mod problem_writer;

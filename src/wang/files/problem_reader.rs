@@ -2,7 +2,8 @@
 
 use serde::Deserializer;
 
-use super::keys::{Keys, NameId, SideColors, Wanted};
+use super::keys::{Keys, Wanted};
+use super::lists::{NameId, SideColors};
 use super::values::{NamedTile, Symbols, Tiles};
 use super::{BadOrder, BoxSide, SideOrder, printable};
 use crate::collections::ClaimedVec;

@@ -61,13 +61,10 @@ fn first_group(tokens: Tokens<'_>) -> Result<(Tokens<'_>, Tokens<'_>), TileListE
 /// Adds the words between two brackets as one row. If they are the whole list, they may be a row to a line.
 fn words_in(tokens: Tokens<'_>, is_whole_list: bool, rows: &mut Vec<Row>) -> Result<(), TileListError> {
     let mut parts = tokens.split(|&(_, token)| token == Token::RowEnd).filter(|part| !part.is_empty());
-    let is_word =
-        |&(_, token): &(usize, Token<'_>)| matches!(token, Token::Word(word) if word.chars().count() != 4);
-    if is_whole_list
-        && tokens.iter().any(is_word)
-        && parts.clone().nth(1).is_some()
-        && parts.clone().all(|part| part.len() == 4)
-    {
+    let has_four_on_each_line = parts.clone().count() > 1 && parts.clone().all(|part| part.len() == 4);
+    // Words of four characters are whole tiles, however they are spread over lines.
+    let is_only_a_color = |&(_, token): &(usize, Token<'_>)| matches!(token, Token::Word(word) | Token::Quoted(word) if word.chars().count() != 4);
+    if is_whole_list && has_four_on_each_line && tokens.iter().any(is_only_a_color) {
         return parts.try_for_each(|part| words_in(part, false, rows));
     }
     let mut row = Row { line: parts.next().map_or(1, |part| part[0].0), ..Row::default() };

@@ -27,6 +27,8 @@ struct Row {
     keys: Vec<String>,
     /// Whether each cell may be a whole tile, written as a word of four letters.
     may_be_words: bool,
+    /// Whether an empty cell was left blank. In brackets it is a colour, since it needs quotes.
+    is_in_table: bool,
 }
 
 impl Row {
@@ -46,7 +48,8 @@ fn push_row(rows: &mut Vec<Row>, row: Row) -> Result<(), TileListError> {
         ..Row::default()
     };
     match row.cells.len() {
-        _ if row.cells.iter().all(String::is_empty) => {}
+        0 => {}
+        _ if row.is_in_table && row.cells.iter().all(String::is_empty) => {}
         4 if are_words => return Err(Cause::AmbiguousWords.at(row.line)),
         _ if are_words => rows.extend(row.cells.iter().map(spelled)),
         // Names, an id and a weight need no more than this, and wider rows are not worth their memory.
@@ -109,7 +112,9 @@ impl Columns {
             (found @ (5 | 6), None) => return Err(Cause::ExtraColumns(found)),
             (found, None) => return Err(Cause::Count(found)),
         }
-        if let Some(column) = self.colors.into_iter().find(|&column| row.cells[column].is_empty()) {
+        if let Some(column) =
+            self.colors.into_iter().find(|&column| row.is_in_table && row.cells[column].is_empty())
+        {
             return Err(Cause::EmptyCell(column + 1));
         }
         let weight = self.weight.map(|column| &row.cells[column]);

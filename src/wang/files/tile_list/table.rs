@@ -18,7 +18,7 @@ pub(super) fn rows(lines: &[(usize, &str)]) -> Result<Vec<Row>, TileListError> {
 
     let mut rows = Vec::new();
     for (&(line, _), record) in lines.iter().zip(reader.from_reader(table.as_bytes()).records()) {
-        let mut row = Row { line, ..Row::default() };
+        let mut row = Row { line, is_in_table: true, ..Row::default() };
         for cell in
             record.expect("the table is text").iter().filter(|cell| delimiter != ' ' || !cell.is_empty())
         {
