@@ -1,4 +1,5 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping
+from decimal import Decimal
 from os import PathLike
 from typing import (
     Any,
@@ -12,6 +13,7 @@ from typing import (
     TypedDict,
     Unpack,
     final,
+    overload,
 )
 
 import numpy as np
@@ -151,7 +153,67 @@ class Problem:
         without: str | Iterable[str] | None = None,
         options: Mapping[str, float] | None = None,
     ) -> Result: ...
-    def count(self, *, limit: SupportsIndex | None = None, timeout: SupportsFloat | None = None) -> int: ...
+    @overload
+    def count(
+        self,
+        *,
+        limit: SupportsIndex | None = None,
+        each_height: Literal[False] = False,
+        by: None = None,
+        weighted: Literal[False] = False,
+        shard: None = None,
+        merge: Iterable[bytes | _Path] | None = None,
+        timeout: SupportsFloat | None = None,
+        threads: SupportsIndex = 1,
+        memory_limit_mib: SupportsIndex | None = None,
+    ) -> int: ...
+    @overload
+    def count(
+        self,
+        *,
+        each_height: Literal[True],
+        timeout: SupportsFloat | None = None,
+        threads: SupportsIndex = 1,
+        memory_limit_mib: SupportsIndex | None = None,
+    ) -> dict[int, int]: ...
+    @overload
+    def count(
+        self,
+        *,
+        by: Iterable[SupportsIndex],
+        timeout: SupportsFloat | None = None,
+        threads: SupportsIndex = 1,
+        memory_limit_mib: SupportsIndex | None = None,
+    ) -> dict[int, int]: ...
+    @overload
+    def count(
+        self,
+        *,
+        weighted: Literal[True],
+        timeout: SupportsFloat | None = None,
+        threads: SupportsIndex = 1,
+        memory_limit_mib: SupportsIndex | None = None,
+    ) -> int | Decimal: ...
+    @overload
+    def count(
+        self,
+        *,
+        shard: tuple[SupportsIndex, SupportsIndex],
+        timeout: SupportsFloat | None = None,
+        threads: SupportsIndex = 1,
+        memory_limit_mib: SupportsIndex | None = None,
+    ) -> bytes: ...
+    def sample(
+        self,
+        *,
+        seed: SupportsIndex = 0,
+        number: SupportsIndex = 1,
+        sweeps: SupportsIndex | None = None,
+        timeout: SupportsFloat | None = None,
+        threads: SupportsIndex = 1,
+        memory_limit_mib: SupportsIndex | None = None,
+    ) -> list[_Tiling]: ...
+    def export(self, *, exact: bool = False) -> str: ...
     def tilings(self, *, timeout: SupportsFloat | None = None) -> Tilings: ...
     def verify(self, tiling: ArrayLike) -> None: ...
     def check_proof(self, proof: bytes | _Path) -> None: ...

@@ -28,6 +28,7 @@ pub mod records;
 pub mod reduction;
 #[cfg(feature = "cli")]
 pub mod report;
+pub mod sample;
 mod schedule;
 pub mod solver;
 mod threads;

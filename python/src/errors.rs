@@ -64,6 +64,7 @@ pub fn uncounted(cause: CountError) -> PyErr {
     match cause {
         CountError::TimedOut { .. } => PyTimeoutError::new_err(message),
         CountError::TooLarge { .. } => PyMemoryError::new_err(message),
-        CountError::Stopped { .. } => PyRuntimeError::new_err(message),
+        CountError::Stopped { .. } | CountError::FailedCheck => PyRuntimeError::new_err(message),
+        _ => PyValueError::new_err(message),
     }
 }

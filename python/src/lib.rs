@@ -6,6 +6,7 @@ mod arguments;
 mod arrays;
 mod colors;
 mod conditions;
+mod counting;
 mod errors;
 mod files;
 mod generate;

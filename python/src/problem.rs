@@ -1,15 +1,16 @@
 //! The class `Problem`.
 
 use std::ffi::CString;
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyInt, PyList, PyMapping, PyString};
+use pyo3::types::{PyDict, PyList, PyMapping, PyString};
 use pyo3::{IntoPyObjectExt, intern};
-use wangbench::count::{count_formula, count_with};
 use wangbench::formula::Formula;
 use wangbench::input::{Input, InputError};
+use wangbench::oracle::cnf::Cnf;
 use wangbench::proof::Minimality;
 use wangbench::solver::Options;
 use wangbench::wang::{self, Region, Tiling};
@@ -17,13 +18,12 @@ use wangbench::wang::{self, Region, Tiling};
 use crate::arguments::{self, Integer, deadline};
 use crate::arrays::{self, to_tiling};
 use crate::colors::{Colors, Palette};
-use crate::errors::{bad_input, refused, uncounted};
+use crate::errors::{bad_input, refused};
 use crate::picture::{self, Picture};
 use crate::result::Result;
 use crate::tile_set::TileSet;
 use crate::tilings::Tilings;
-use crate::work::Work;
-use crate::{conditions, files, proofs, values};
+use crate::{conditions, counting, files, proofs, values};
 
 /// A tile set and a region to cover. It has a keyword for each key of a problem file.
 ///
@@ -195,24 +195,70 @@ impl Problem {
         Result::solve(this, Options { seed, threads, proof, settings, ..Options::until(deadline(timeout)?) })
     }
 
-    /// The exact number of tilings, or `limit` if there are more.
+    /// The exact number of tilings, or `limit` if there are more. One other keyword may take the place of `limit`.
+    ///
+    /// `each_height` gives a dict {height: count}. `by` lists tiles, pieces or symbols by number, and gives a dict
+    /// {k: the tilings that use them k times}. `weighted` gives the sum of the tilings' weights: an int if all weights
+    /// are integers, and otherwise a Decimal. `shard=(i, n)` gives one share as bytes, and `merge` takes all shares, as
+    /// bytes or paths, and gives the count.
     ///
     /// Raises TimeoutError after `timeout` seconds, and MemoryError if the region is too large to count.
-    #[pyo3(signature = (*, limit=None, timeout=None))]
+    #[pyo3(
+        signature = (*, limit=None, each_height=false, by=None, weighted=false, shard=None, merge=None, timeout=None, threads=None, memory_limit_mib=None),
+        text_signature = "($self, *, limit=None, each_height=False, by=None, weighted=False, shard=None, merge=None, \
+                          timeout=None, threads=1, memory_limit_mib=None)"
+    )]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
     fn count<'py>(
         &self,
         py: Python<'py>,
         limit: Option<Integer<'py>>,
+        each_height: bool,
+        by: Option<Bound<'py, PyAny>>,
+        weighted: bool,
+        shard: Option<(Integer<'py>, Integer<'py>)>,
+        merge: Option<Bound<'py, PyAny>>,
         timeout: Option<f64>,
+        threads: Option<Integer<'py>>,
+        memory_limit_mib: Option<Integer<'py>>,
     ) -> PyResult<Bound<'py, PyAny>> {
-        let limit = limit.map(|limit| limit.natural("limit")).transpose()?;
-        let counted =
-            Work::new(Options::until(deadline(timeout)?)).run(py, |options| match &self.formula {
-                Some(formula) => count_formula(formula, limit.as_ref(), options.deadline),
-                None => count_with(&self.inner.tiles, &self.inner.region, limit.as_ref(), options, |_| {}),
-            })?;
-        py.get_type::<PyInt>()
-            .call_method1("from_bytes", (counted.map_err(uncounted)?.to_bytes_le(), "little"))
+        let options = counting::limits(timeout, threads, memory_limit_mib)?;
+        counting::Question { limit, each_height, by, weighted, shard, merge }.answer(py, self, options)
+    }
+
+    /// A list of `number` verified random tilings, each with a probability exactly in proportion to its weight.
+    ///
+    /// Where that raises MemoryError, `sweeps` draws them from a Markov chain, with so many sweeps before each. Those
+    /// are neither exact nor independent. Raises ValueError if there is no tiling.
+    #[pyo3(
+        signature = (*, seed=None, number=None, sweeps=None, timeout=None, threads=None, memory_limit_mib=None),
+        text_signature = "($self, *, seed=0, number=1, sweeps=None, timeout=None, threads=1, memory_limit_mib=None)"
+    )]
+    #[expect(clippy::too_many_arguments, reason = "they are Python's keywords")]
+    fn sample<'py>(
+        &self,
+        py: Python<'py>,
+        seed: Option<Integer<'py>>,
+        number: Option<Integer<'py>>,
+        sweeps: Option<Integer<'py>>,
+        timeout: Option<f64>,
+        threads: Option<Integer<'py>>,
+        memory_limit_mib: Option<Integer<'py>>,
+    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+        let seed = seed.map(|seed| seed.within("seed", 0..=u64::MAX)).transpose()?;
+        let number = number.map_or(Ok(1), |number| number.within("number", 0..=usize::MAX))?;
+        let sweeps =
+            sweeps.map(|sweeps| sweeps.within("sweeps", NonZeroU64::MIN..=NonZeroU64::MAX)).transpose()?;
+        let options = Options { seed, ..counting::limits(timeout, threads, memory_limit_mib)? };
+        counting::draw(py, &self.inner, (number, sweeps), options)
+    }
+
+    /// The problem as DIMACS CNF. With `exact` it has one model for each tiling, for a model counter.
+    #[pyo3(signature = (*, exact=false))]
+    fn export<'py>(&self, py: Python<'py>, exact: bool) -> PyResult<Bound<'py, PyString>> {
+        let encode = if exact { Cnf::exact } else { Cnf::new };
+        let cnf = encode(&self.inner.tiles, &self.inner.region).map_err(bad_input)?;
+        files::in_memory(py, |out| cnf.write_dimacs(out))?.to_text(py)
     }
 
     /// An iterator over the verified tilings, each once. It raises TimeoutError `timeout` seconds from now.

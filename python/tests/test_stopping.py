@@ -15,6 +15,8 @@ LONG_CALLS = {
     "solve": lambda timeout: TORUS.solve(timeout),
     "solve in a team": lambda timeout: TORUS.solve(timeout, threads=2),
     "count": lambda timeout: TORUS.count(timeout=timeout),
+    "dense count": lambda timeout: wb.Problem("cohen", 21, 21).count(timeout=timeout, threads=2),
+    "chain": lambda timeout: wb.Problem("cohen", 40, 40).sample(sweeps=10**9, timeout=timeout),
     "no tiling to list": lambda timeout: next(TORUS.tilings(timeout=timeout)),
     "too many to list": lambda timeout: sum(map(len, wb.Problem("cohen", 9, 9).tilings(timeout=timeout))),
     "patterns": lambda timeout: wb.TileSet("cohen").patterns(9, 9, 1, timeout=timeout),

@@ -1,104 +1,91 @@
-//! A quick lower bound, which shows that a large, loose region has more tilings than a limit.
+//! A quick lower bound, which shows that a large, loose region has more tilings than a limit, or too many to list.
 //!
 //! Cut one tiling into square blocks and keep the colours along the cuts. Each block can then be
 //! tiled anew whatever the others hold, so the region has at least the product of their counts.
 
 use num_bigint::BigUint;
 
-use super::heats::Heats;
-use super::subject::Subject;
-use crate::limits::Meter;
-use crate::solver::{Claim, Reason};
-use crate::transfer::{Direction, Scan};
-use crate::wang::{Region, Side, TileId, Tiling};
+use super::exact_sum::ExactSum;
+use super::race::{Ending, Race};
+use super::weights::Weights;
+use super::windows::{Cutter, Window};
+use crate::limits::{Claim, Meter, OutOfMemory, Reason, Ticks};
+use crate::solver::Options;
+use crate::solver::optimized::Solver;
+use crate::transfer::Model;
+use crate::wang::Tiling;
 
 const LARGEST_BLOCK: u32 = 64;
-const MAX_BYTES_PER_BLOCK: usize = 4 << 20;
-const TICKS_PER_CELL: usize = 150;
+/// One block may take as much work as all before it, within these bounds.
+const LEAST_WORK_PER_BLOCK: Ticks = 200_000;
+const MOST_WORK_PER_BLOCK: Ticks = 100_000_000;
+const TICKS_PER_BLOCK: usize = 20_000;
+const TICKS_PER_TILE: usize = 200;
 
 /// Tries blocks of growing size, and remembers how far it has come.
 pub(super) struct Blocks<'a> {
     tiling: Tiling,
     _claim: Claim,
-    /// The region, row by row.
-    rows: Scan<'a>,
+    cutter: Cutter<'a>,
     size: u32,
     blocks_done: u32,
     product: BigUint,
-    /// The block being counted.
-    block: Option<(Region, Heats<'a>)>,
+    spent: Ticks,
 }
 
 impl<'a> Blocks<'a> {
     /// `tiling` must have been verified.
-    pub(super) fn new(subject: &Subject<'a>, tiling: Tiling, meter: &mut Meter<'_>) -> Result<Self, Reason> {
-        let Subject { tiles, region, .. } = *subject;
-        let rows = Scan::new(tiles, Direction::new(region, Side::South), None, &subject.memory, meter)?;
-        let claim = subject.memory.claim(region.positions() * size_of::<TileId>() as u64)?;
-        Ok(Self { tiling, _claim: claim, rows, size: 2, blocks_done: 0, product: BigUint::ONE, block: None })
+    pub(super) fn new(
+        model: &'a Model<'a>,
+        tiling: Tiling,
+        meter: &mut Meter<'_>,
+    ) -> Result<Self, OutOfMemory> {
+        let claim = model.memory.claim(Tiling::bytes(model.region.positions(), model.tiles.len()))?;
+        let cutter = Cutter::new(model, meter)?;
+        Ok(Self { tiling, _claim: claim, cutter, size: 2, blocks_done: 0, product: BigUint::ONE, spent: 0 })
     }
 
     /// Raises `bound` until the meter is out. Returns true once it has reached `goal`, or all sizes are tried.
     pub(super) fn raise(
         &mut self,
-        subject: &Subject<'a>,
-        bound: &mut BigUint,
-        goal: &BigUint,
+        (bound, goal): (&mut BigUint, &BigUint),
+        (weights, solver, options): (&Weights, &Solver, &Options),
         meter: &mut Meter<'_>,
     ) -> Result<bool, Reason> {
         let (width, height) = (self.tiling.width(), self.tiling.height());
         while *bound < *goal && self.size <= LARGEST_BLOCK && self.size < width.max(height) {
-            if meter.is_out() || !self.rows.prepare(subject.region, meter)? {
+            if meter.is_out() || !self.cutter.prepare(meter)? {
                 return Ok(false);
             }
             let per_row = width.div_ceil(self.size);
-            let (x, y) = (self.blocks_done % per_row * self.size, self.blocks_done / per_row * self.size);
-            if y >= height {
+            let (left, top) =
+                (self.blocks_done % per_row * self.size, self.blocks_done / per_row * self.size);
+            if top >= height {
                 (self.size, self.blocks_done, self.product) = (2 * self.size, 0, BigUint::ONE);
-            } else if let Some((block, heats)) = &mut self.block {
-                // A block that is too hard to count has at least the tiling that it was cut from.
-                let Some(count) = heats.advance(block, meter).unwrap_or(Some(BigUint::ONE)) else { continue };
-                self.product *= count;
-                (self.block, self.blocks_done) = (None, self.blocks_done + 1);
-                if self.product > *bound {
-                    bound.clone_from(&self.product);
-                }
-            } else {
-                let block = self.cut(subject, (x, y), meter)?;
-                let heats = subject.heats(&block, MAX_BYTES_PER_BLOCK, meter)?;
-                self.block = Some((block, heats));
+                continue;
+            }
+            let window =
+                Window { left, top, width: self.size.min(width - left), height: self.size.min(height - top) };
+            let block = self.cutter.cut(&self.tiling, window, meter)?;
+            let work = Some(self.spent.clamp(LEAST_WORK_PER_BLOCK, MOST_WORK_PER_BLOCK));
+            let (options, goal, report) =
+                (Options { work, ..options.clone() }, ExactSum(weights), &mut |_: super::Progress<'_>| {});
+            let mut race = Race::new(&block, &goal, solver, &options, report);
+            // A block that is too hard to count has at least the tiling that it was cut from.
+            if let Ok(Ending::Summed(Some(numbers))) = race.run_without_solving() {
+                self.product *= &numbers.list[0];
+            }
+            meter.spend(
+                TICKS_PER_BLOCK
+                    + TICKS_PER_TILE * block.tiles.len()
+                    + race.spent() as usize
+                    + self.product.bits() as usize / 32,
+            )?;
+            (self.blocks_done, self.spent) = (self.blocks_done + 1, self.spent + race.spent());
+            if self.product > *bound {
+                bound.clone_from(&self.product);
             }
         }
         Ok(true)
-    }
-
-    /// The block with this top left corner, as a region of its own. A seam is cut too.
-    fn cut(
-        &mut self,
-        subject: &Subject<'a>,
-        (left, top): (u32, u32),
-        meter: &mut Meter<'_>,
-    ) -> Result<Region, Reason> {
-        let Subject { tiles, region, .. } = *subject;
-        let (width, height) = (self.size.min(region.width() - left), self.size.min(region.height() - top));
-        let mut block = Region::builder(width, height);
-        for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
-            meter.charge(TICKS_PER_CELL);
-            let Some(allowed) = self.rows.tiles_at(top + y, left + x, meter)? else {
-                block = block.hole(x, y);
-                continue;
-            };
-            if allowed.len() < tiles.len() {
-                block = block.pin(x, y, allowed.iter().copied());
-            }
-            let tile = self.tiling.get(left + x, top + y).expect("the tiling is valid");
-            let is_on_cut = [y == 0, x == width - 1, y == height - 1, x == 0];
-            for side in Side::ALL {
-                if is_on_cut[side as usize] && region.neighbor(left + x, top + y, side).is_some() {
-                    block = block.edge(x, y, side, tiles.color_at(tile, side));
-                }
-            }
-        }
-        Ok(block.build().expect("every condition lies on a cell"))
     }
 }

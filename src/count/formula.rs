@@ -8,6 +8,7 @@ use num_bigint::BigUint;
 
 use super::{CountError, capped};
 use crate::formula::Formula;
+use crate::solver::Options;
 use crate::wang::Deadline;
 
 /// What [`count`](super::count) gives for the formula's region, without building it.
@@ -19,11 +20,17 @@ pub fn count_formula(
     limit: Option<&BigUint>,
     deadline: Deadline,
 ) -> Result<BigUint, CountError> {
-    let mut assignments = formula.assignments().until(deadline);
-    let found = assignments.count_up_to(limit);
-    if assignments.gave_up() {
-        Err(CountError::TimedOut { at_least: found })
-    } else {
-        Ok(capped(found, limit))
+    count_formula_with(formula, limit, &Options::until(deadline))
+}
+
+/// Like [`count_formula`], within the limits of `options` on time and memory.
+pub fn count_formula_with(
+    formula: &Formula,
+    limit: Option<&BigUint>,
+    options: &Options,
+) -> Result<BigUint, CountError> {
+    match formula.assignments_in(&options.memory())?.count_up_to(limit, options) {
+        (found, Some(reason)) => Err(CountError::new(reason, found, None)),
+        (found, None) => Ok(capped(found, limit)),
     }
 }

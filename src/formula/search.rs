@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Clause, Formula};
 use crate::collections::ClaimedVec;
-use crate::limits::{Claim, Memory, OutOfMemory};
+use crate::limits::{Claim, Interrupt, Memory, OutOfMemory, Reason};
 use crate::wang::Deadline;
 
 /// The remembered counts are forgotten when they take about this much memory, or when there is no more.
@@ -48,7 +48,7 @@ impl Formula {
             found: BigUint::ZERO,
             steps: 0,
             deadline: Deadline::NEVER,
-            gave_up: false,
+            stopped: None,
         })
     }
 }
@@ -70,7 +70,7 @@ pub struct Assignments<'a> {
     found: BigUint,
     steps: u64,
     deadline: Deadline,
-    gave_up: bool,
+    stopped: Option<Reason>,
 }
 
 /// A clause whose variables are made true in turn.
@@ -97,20 +97,27 @@ impl Assignments<'_> {
 
     /// Whether the listing ended early, at its deadline.
     pub fn gave_up(&self) -> bool {
-        self.gave_up
+        self.stopped.is_some()
     }
 
-    /// The number of assignments. It is a lower bound if it reaches `limit`, or the search gave up.
-    pub(crate) fn count_up_to(&mut self, limit: Option<&BigUint>) -> BigUint {
-        while limit.is_none_or(|limit| self.found < *limit) && self.find_more(Repeats::Count) {}
-        self.found.clone()
+    /// The number of assignments, and why the search was stopped if it was. The number is then a lower bound, as it
+    /// is if it reaches `limit`.
+    pub(crate) fn count_up_to(
+        mut self,
+        limit: Option<&BigUint>,
+        interrupt: &dyn Interrupt,
+    ) -> (BigUint, Option<Reason>) {
+        while limit.is_none_or(|limit| self.found < *limit) && self.find_more(Repeats::Count, interrupt) {}
+        (self.found, self.stopped)
     }
 
     /// Searches until `found` has risen. Returns false at the end.
-    fn find_more(&mut self, repeats: Repeats) -> bool {
+    fn find_more(&mut self, repeats: Repeats, interrupt: &dyn Interrupt) -> bool {
         while self.is_at_new_node || !self.path.is_empty() {
-            self.gave_up |= self.steps.is_multiple_of(STEPS_PER_CLOCK_READING) && self.deadline.has_passed();
-            if self.gave_up {
+            if self.steps.is_multiple_of(STEPS_PER_CLOCK_READING) {
+                self.stopped = self.stopped.or_else(|| interrupt.should_stop());
+            }
+            if self.gave_up() {
                 break;
             }
             self.steps += 1;
@@ -181,7 +188,8 @@ impl Iterator for Assignments<'_> {
     type Item = Vec<bool>;
 
     fn next(&mut self) -> Option<Vec<bool>> {
-        self.find_more(Repeats::Visit).then(|| {
+        let deadline = self.deadline;
+        self.find_more(Repeats::Visit, &deadline).then(|| {
             let mut assignment = vec![false; self.clauses.len()];
             for variable in self.path.iter().filter_map(|branch| branch.chosen) {
                 assignment[variable as usize] = true;

@@ -6,7 +6,7 @@
 
 use super::frontier::{Frontier, Payload};
 use super::history::{History, NOT_DRAWN, SetId, StepId};
-use super::moves::Move;
+use super::labels::{Label, tile_of};
 use super::profile::Place;
 use super::scan::{Line, Scan};
 use super::trail::Trail;
@@ -236,7 +236,7 @@ impl Payload for Origins {
     }
 
     #[inline]
-    fn carry(&mut self, from: usize, to: usize, _step: &Move) -> Result<(), OutOfMemory> {
+    fn carry(&mut self, from: usize, to: usize, _: Label, _: u16) -> Result<(), OutOfMemory> {
         if to == self.next.len() {
             self.next.push(self.current[from])?;
         }
@@ -270,9 +270,9 @@ impl Payload for Passages<'_> {
     }
 
     #[inline]
-    fn carry(&mut self, from: usize, to: usize, step: &Move) -> Result<(), OutOfMemory> {
+    fn carry(&mut self, from: usize, to: usize, label: Label, _: u16) -> Result<(), OutOfMemory> {
         if self.start + to == self.list.len() {
-            self.list.push(((self.before + from) as u32, step.tile))?;
+            self.list.push(((self.before + from) as u32, tile_of(label)))?;
         }
         Ok(())
     }

@@ -46,6 +46,11 @@ impl Direction {
         matches!(self.ahead, Side::North | Side::West)
     }
 
+    /// 0 if the lines are rows, and 1 if they are columns.
+    pub(crate) fn axis(self) -> usize {
+        usize::from(!self.ahead.is_horizontal())
+    }
+
     /// The side of a cell that faces the next place in its line.
     pub(crate) fn after(self) -> Side {
         if self.ahead.is_horizontal() { Side::East } else { Side::South }
@@ -62,6 +67,12 @@ impl Direction {
     pub(crate) fn position(self, line: u32, place: u32) -> (u32, u32) {
         let across = self.coordinate(line);
         if self.ahead.is_horizontal() { (place, across) } else { (across, place) }
+    }
+
+    /// The place so many places after another, round the line if need be.
+    #[inline]
+    pub(crate) fn shifted(self, place: u32, places: i16) -> u32 {
+        (i64::from(place) + i64::from(places)).rem_euclid(self.width.into()) as u32
     }
 
     /// The lines and the places of a rectangle.

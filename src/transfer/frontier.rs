@@ -3,7 +3,8 @@
 use hashbrown::HashTable;
 use hashbrown::hash_table::Entry;
 
-use super::moves::{CLEAR, Lookahead, Move};
+use super::labels::{Label, label_of};
+use super::moves::{CLEAR, Lookahead};
 use super::profile::{Place, hash};
 use super::scan::{Line, Scan};
 use crate::collections::{ClaimedVec, reserve_entry};
@@ -13,7 +14,7 @@ const TICKS_PER_CELL: usize = 22;
 const TICKS_PER_PROFILE: usize = 7;
 const TICKS_PER_MOVE: usize = 9;
 /// Each doubling of the profiles beyond this many makes a move dearer, as they leave the caches.
-const CACHED_PROFILES: usize = 1 << 13;
+pub(super) const CACHED_PROFILES: usize = 1 << 13;
 
 struct Layer {
     profiles: ClaimedVec<u64>,
@@ -37,9 +38,9 @@ pub(crate) trait Payload {
         true
     }
 
-    /// `step` leads from the profile with index `from` to the one with index `to` after the cell.
+    /// So many `copies` of a transition, the first of which has this label, lead from the profile with index `from` to the one with index `to` after the cell.
     /// Those are numbered in the order in which they are first reached.
-    fn carry(&mut self, from: usize, to: usize, step: &Move) -> Result<(), OutOfMemory>;
+    fn carry(&mut self, from: usize, to: usize, label: Label, copies: u16) -> Result<(), OutOfMemory>;
 
     /// The cell is done.
     fn arrive(&mut self);
@@ -201,7 +202,7 @@ impl Frontier {
                         next.lookaheads.len() - 1
                     }
                 };
-                payload.carry(*moved, index, step)?;
+                payload.carry(*moved, index, label_of(step.tile), step.copies)?;
             }
             *moved += 1;
             if meter.is_out() {

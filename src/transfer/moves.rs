@@ -38,7 +38,7 @@ const UNKNOWN: Lookahead = Lookahead::MAX;
 
 /// Placing a tile. A side that has no neighbour, or is on a seam, has colour 0 here.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Move {
+pub(super) struct Move {
     pub(super) behind: Color,
     pub(super) before: Color,
     pub(super) ahead: Color,
@@ -46,7 +46,7 @@ pub(crate) struct Move {
     /// The first of the tiles that make this move, or [`NO_TILE`] at a hole.
     pub(super) tile: TileId,
     /// Their number.
-    pub(crate) copies: u16,
+    pub(super) copies: u16,
     pub(super) lookahead: Lookahead,
     /// A bit for each side that is on a seam, by `Side as usize`.
     pub(super) seams: u8,
@@ -58,6 +58,8 @@ pub(super) struct Moves {
     /// Behind, before, ahead and after.
     sides: [Side; 4],
     color_bits: u32,
+    /// Whether tiles that differ only on the boundary make one move.
+    pub(super) merges_tiles: bool,
     /// The moves of each type without regard to what follows, by the colours behind and before.
     fits: ClaimedVec<ClaimedMap<[Color; 2], Range<MoveId>>>,
     views: Interner<TypeId>,
@@ -83,6 +85,7 @@ impl Moves {
                 direction.after(),
             ],
             color_bits: color_bits(tiles),
+            merges_tiles: true,
             fits: ClaimedVec::new(memory),
             views: Interner::new(memory),
             tables: ClaimedVec::new(memory),
@@ -129,7 +132,9 @@ impl Moves {
         described.sort_unstable();
         let is_seam = |&side: &Side| types.link(id, side) == Link::Seam;
         let seams = Side::ALL.into_iter().filter(is_seam).map(|side| 1 << side as u8).sum();
-        for alike in described.chunk_by(|first, second| (first.0, first.1) == (second.0, second.1)) {
+        let merges = self.merges_tiles;
+        for alike in described.chunk_by(|first, second| merges && (first.0, first.1) == (second.0, second.1))
+        {
             let ([behind, before, ahead, after], _, tile) = alike[0];
             let next = self.list.len() as MoveId;
             self.fits[id as usize].entry([behind, before])?.or_insert(next..next).end += 1;

@@ -93,6 +93,16 @@ impl<'a> Packing<'a> {
         self.fields.last().map_or(0, |field| field.word as usize + 1)
     }
 
+    /// Whether the region could end after a line with this profile, if its last side needs these colours.
+    pub(super) fn may_end_with(&self, profile: &[u64], colors: &[Option<Color>]) -> bool {
+        (0..).zip(colors).all(|(index, needed)| {
+            let place = self.place(index);
+            let color = place.front.read(profile);
+            needed.is_none_or(|needed| needed == color)
+                && (!self.direction.wraps_ahead || place.seam_ahead().read(profile) == color)
+        })
+    }
+
     #[inline]
     pub(super) fn place(&self, index: u32) -> Place<'_> {
         let (index, flank) = (index as usize, self.fields[self.direction.width as usize]);

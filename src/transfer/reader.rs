@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::cell_types::{CellTypes, Condition, Link, ListId, PLAIN, TypeId};
 use super::direction::Direction;
+use super::pieces::MAX_PIECE_CELLS;
 use crate::collections::{ClaimedVec, Interner};
 use crate::limits::{Memory, Meter, OutOfMemory, Reason};
 use crate::wang::{EdgeRun, HoleRun, Region, Side, TileId, TileSet};
@@ -51,6 +52,7 @@ pub(super) struct Reader<'a> {
     pub(super) patterns: Interner<TypeId>,
     /// How many of the region's holes, edges and pins have become spans.
     gathered: usize,
+    is_ready: bool,
     spans: ClaimedVec<Span>,
     /// The spans before this one are sorted by their first line, within each batch.
     sorted: usize,
@@ -77,6 +79,7 @@ impl<'a> Reader<'a> {
             types: CellTypes::new(tiles, lists, memory)?,
             patterns: Interner::new(memory),
             gathered: 0,
+            is_ready: false,
             spans: ClaimedVec::new(memory),
             sorted: 0,
             waiting: ClaimedVec::new(memory),
@@ -115,8 +118,11 @@ impl<'a> Reader<'a> {
                 self.sort_batch(meter)?;
             }
         }
-        self.add_borders(region)?;
-        self.sort_batch(meter).map(|()| true)
+        if !std::mem::replace(&mut self.is_ready, true) {
+            self.add_borders(region)?;
+            self.sort_batch(meter)?;
+        }
+        Ok(true)
     }
 
     fn sort_batch(&mut self, meter: &mut Meter<'_>) -> Result<(), OutOfMemory> {
@@ -182,6 +188,24 @@ impl<'a> Reader<'a> {
         }
         self.last_asked = self.stretches.partition_point(|stretch| stretch.end <= line);
         Ok(self.stretches[self.last_asked])
+    }
+
+    /// The number in `lists` of the patterns of `depth` lines from `first` on, or of those that there are.
+    pub(super) fn patterns_from(
+        &mut self,
+        first: u32,
+        depth: u32,
+        lists: &mut Interner<PatternId>,
+        meter: &mut Meter<'_>,
+    ) -> Result<u32, Reason> {
+        let Direction { lines, wraps_ahead, .. } = self.direction;
+        let mut patterns = [0; MAX_PIECE_CELLS];
+        let patterns = &mut patterns[..if wraps_ahead { depth } else { depth.min(lines - first) } as usize];
+        for (pattern, line) in patterns.iter_mut().zip(first..) {
+            *pattern = self.stretch(line % lines, meter)?.pattern;
+        }
+        meter.charge(TICKS_PER_STRETCH);
+        Ok(lists.intern(patterns)?)
     }
 
     fn lines_read(&self) -> u32 {

@@ -31,7 +31,6 @@ pub(crate) struct Scan<'a> {
     /// The most lines that are worth looking ahead.
     pub(crate) max_depth: usize,
     reader: Reader<'a>,
-    is_ready: bool,
     /// The patterns of each line and those ahead.
     lines: Interner<PatternId>,
     /// For each line id, the view at each place.
@@ -56,7 +55,6 @@ impl<'a> Scan<'a> {
             moves: Moves::new(tiles, direction, memory)?,
             max_depth: moves::max_depth(tiles, direction.ahead),
             reader: Reader::new(tiles, direction, candidates, memory)?,
-            is_ready: false,
             lines: Interner::new(memory),
             views: ClaimedVec::new(memory),
             failure: None,
@@ -67,11 +65,10 @@ impl<'a> Scan<'a> {
     /// be asked for. Each turn begins with this.
     pub(crate) fn prepare(&mut self, region: &Region, meter: &mut Meter<'_>) -> Result<bool, Reason> {
         self.failure.map_or(Ok(()), Err)?;
-        if !self.is_ready {
-            let gathered = self.reader.gather(region, meter).map_err(Reason::from);
-            self.is_ready = gathered.inspect_err(|&reason| self.failure = Some(reason))?;
-        }
-        Ok(self.is_ready)
+        self.reader
+            .gather(region, meter)
+            .map_err(Reason::from)
+            .inspect_err(|&reason| self.failure = Some(reason))
     }
 
     /// The memory of the moves found so far.
@@ -82,7 +79,9 @@ impl<'a> Scan<'a> {
     /// Frees the moves found so far. Every line, move and lookahead that was handed out is void.
     pub(crate) fn forget_moves(&mut self) -> Result<(), OutOfMemory> {
         let memory = self.views.memory().clone();
+        let merges_tiles = self.moves.merges_tiles;
         self.moves = Moves::new(self.reader.types.tiles, self.direction, &memory)?;
+        self.moves.merges_tiles = merges_tiles;
         (self.lines, self.views) = (Interner::new(&memory), ClaimedVec::new(&memory));
         Ok(())
     }
@@ -94,7 +93,7 @@ impl<'a> Scan<'a> {
 
     #[inline]
     fn read_line(&mut self, number: u32, depth: usize, meter: &mut Meter<'_>) -> Result<Line, Reason> {
-        debug_assert!(self.is_ready && depth <= self.max_depth);
+        debug_assert!(depth <= self.max_depth);
         let seen = (depth + 1).min((self.direction.lines - number) as usize);
         let mut stretch = self.reader.stretch(number, meter)?;
         let same_until = stretch.end.saturating_sub(depth as u32).max(number + 1);

@@ -18,6 +18,15 @@ impl Random {
         (self.0.next_u64() % u64::from(bound)) as u32
     }
 
+    pub(crate) fn word(&mut self) -> u64 {
+        self.0.next_u64()
+    }
+
+    /// A number from 0 to below 1, with 53 random bits.
+    pub(crate) fn fraction(&mut self) -> f64 {
+        (self.word() >> 11) as f64 / (1_u64 << 53) as f64
+    }
+
     /// One of `items`, which must not be empty.
     pub(crate) fn choose<T: Copy>(&mut self, items: &[T]) -> T {
         items[self.below(items.len() as u32) as usize]

@@ -192,3 +192,22 @@ pub fn brute_force_models(formula: &Formula) -> u64 {
 pub fn seeds(quick: u64) -> std::ops::Range<u64> {
     0..quick * std::env::var("WANGBENCH_TEST_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap())
 }
+
+/// Whether Pearson's test finds the numbers `drawn` in proportion to `weights`. A fair sample fails about once in a
+/// million. Outcomes are pooled until each pool is expected ten times.
+pub fn chi_squared_fits(drawn: &[u32], weights: &[f64]) -> bool {
+    let scale = f64::from(drawn.iter().sum::<u32>()) / weights.iter().sum::<f64>();
+    let mut pools = vec![(0.0, 0.0)];
+    for (&seen, weight) in drawn.iter().zip(weights) {
+        let pool = pools.last_mut().unwrap();
+        *pool = (pool.0 + f64::from(seen), pool.1 + weight * scale);
+        pools.extend((pools.last().unwrap().1 >= 10.0).then_some((0.0, 0.0)));
+    }
+    let rest = pools.pop().unwrap();
+    pools[0] = (pools[0].0 + rest.0, pools[0].1 + rest.1);
+    let statistic: f64 = pools.iter().map(|(seen, expected)| (seen - expected).powi(2) / expected).sum();
+    // The quantile by the approximation of Wilson and Hilferty.
+    let freedom = (pools.len() as f64 - 1.0).max(1.0);
+    let variance = 2.0 / (9.0 * freedom);
+    statistic < freedom * (1.0 - variance + 4.75 * variance.sqrt()).powi(3)
+}

@@ -22,13 +22,16 @@ pub fn satisfy(clauses: &[Vec<i32>]) -> Option<Vec<i32>> {
     let Some(shortest) = clauses.iter().min_by_key(|clause| clause.len()) else { return Some(Vec::new()) };
     let &first = shortest.first()?;
     [first, -first].into_iter().take(shortest.len()).find_map(|literal| {
-        let open = clauses.iter().filter(|clause| !clause.contains(&literal));
-        let shortened =
-            open.map(|clause| clause.iter().copied().filter(|&other| other != -literal).collect());
-        let mut model = satisfy(&shortened.collect::<Vec<Vec<i32>>>())?;
+        let mut model = satisfy(&assuming(clauses, literal))?;
         model.push(literal);
         Some(model)
     })
+}
+
+/// What is left of the clauses if `literal` is true.
+fn assuming(clauses: &[Vec<i32>], literal: i32) -> Vec<Vec<i32>> {
+    let open = clauses.iter().filter(|clause| !clause.contains(&literal));
+    open.map(|clause| clause.iter().copied().filter(|&other| other != -literal).collect()).collect()
 }
 
 fn clauses_of(cnf: &Cnf) -> Vec<Vec<i32>> {
@@ -48,6 +51,34 @@ fn dimacs_has_a_model_exactly_when_there_is_a_tiling() {
             let tiling = cnf.decode(|variable| model.contains(&(variable as i32)));
             assert_eq!(verify(tiles, region, &tiling), Ok(()), "{problem:?}");
         }
+    }
+}
+
+/// The number of assignments to so many open variables that satisfy every clause.
+fn count_models(clauses: &[Vec<i32>], open: u32) -> u64 {
+    let Some(shortest) = clauses.iter().min_by_key(|clause| clause.len()) else { return 1 << open };
+    let Some(&first) = shortest.first() else { return 0 };
+    [first, -first]
+        .into_iter()
+        .take(shortest.len())
+        .map(|literal| count_models(&assuming(clauses, literal), open - 1))
+        .sum()
+}
+
+#[test]
+fn the_exact_encoding_has_one_model_for_each_tiling() {
+    // So many tiles and colours need further variables to say that at most one is taken.
+    let tiles = TileSet::new((0..40).map(|tile| [tile / 2; 4])).unwrap();
+    let many = Problem { tiles, region: Region::builder(2, 2).hole(1, 1).build().unwrap() };
+    for problem in
+        (0..40).flat_map(|seed| [random_problem(seed, 2), random_wrapped_problem(seed, 2)]).chain([many])
+    {
+        let cnf = Cnf::exact(&problem.tiles, &problem.region).unwrap();
+        assert_eq!(
+            count_models(&clauses_of(&cnf), cnf.variables()),
+            brute_force_count(&problem, u64::MAX),
+            "{problem:?}"
+        );
     }
 }
 

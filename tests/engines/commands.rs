@@ -1,4 +1,4 @@
-//! `wangbench count` and `wangbench export`.
+//! `wangbench export`.
 
 use assert_cmd::assert::Assert;
 use assert_cmd::cargo::cargo_bin_cmd;
@@ -16,27 +16,6 @@ fn cohen(size: u32) -> String {
 fn assert_fails(assert: Assert, status: i32, cause: &str) {
     let message = String::from_utf8_lossy(&assert.code(status).stdout("").get_output().stderr).into_owned();
     assert!(message.contains(cause), "{message}");
-}
-
-#[test]
-fn count_prints_the_number_alone() {
-    run("count", &[], &cohen(8)).success().stdout("1208925819614629174706176\n").stderr("");
-    run("count", &["--limit", "1000"], &cohen(300)).success().stdout("1000\n");
-    run("count", &["--limit", "1000"], &cohen(2)).success().stdout("256\n");
-    run("count", &[], include_str!("../../corpus/formulas/yang_zhang_sat_12.cm13")).success().stdout("81\n");
-    run("count", &[], include_str!("../../corpus/formulas/pipeline_unsat.cm13")).success().stdout("0\n");
-}
-
-#[test]
-fn count_prints_no_number_when_time_runs_out() {
-    assert_fails(run("count", &["--timeout-seconds", "0.05"], &cohen(40)), 1, "the time ran out");
-}
-
-#[test]
-fn count_fails_for_a_limit_that_is_no_whole_number() {
-    for limit in ["-1", "1e6", ""] {
-        assert_fails(run("count", &["--limit", limit], &cohen(2)), 2, "whole number");
-    }
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Every engine and the counter, against brute force and published facts.
+//! Every engine, against brute force and published facts.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -6,6 +6,5 @@ mod common;
 mod agreement;
 mod clauses;
 mod commands;
-mod counting;
 #[cfg(feature = "kissat")]
 mod strips;

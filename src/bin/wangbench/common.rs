@@ -92,8 +92,22 @@ impl Destination {
         inputs: &[&Path],
         contents: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Outcome {
-        match &self.output {
-            Some(path) => OutputFile::prepare(path, inputs)?.write(contents)?,
+        self.prepare(inputs)?.write(contents)
+    }
+
+    /// Checks before long work that its result can be written.
+    pub fn prepare(&self, inputs: &[&Path]) -> Outcome<Prepared> {
+        Ok(Prepared(self.output.as_deref().map(|path| OutputFile::prepare(path, inputs)).transpose()?))
+    }
+}
+
+/// A [`Destination`] that has been checked.
+pub struct Prepared(Option<OutputFile>);
+
+impl Prepared {
+    pub fn write(self, contents: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Outcome {
+        match self.0 {
+            Some(file) => file.write(contents)?,
             None => print(contents)?,
         }
         Ok(ExitCode::SUCCESS)

@@ -19,6 +19,9 @@ pub struct Arguments {
     /// For FlatZinc: the solver's own table predicate, such as chuffed_table_int [default: array_int_element, which every solver has]
     #[arg(long, value_name = "PREDICATE")]
     table: Option<Table>,
+    /// For DIMACS: give each tiling exactly one model, so that a model counter counts the tilings
+    #[arg(long)]
+    exact: bool,
     #[command(flatten)]
     destination: Destination,
 }
@@ -32,14 +35,18 @@ enum Format {
     Flatzinc,
 }
 
-pub fn run(Arguments { file, format, table, destination }: Arguments) -> Outcome {
+pub fn run(Arguments { file, format, table, exact, destination }: Arguments) -> Outcome {
     if table.is_some() && format != Format::Flatzinc {
         return Err("--table needs --format flatzinc".into());
+    }
+    if exact && format != Format::Dimacs {
+        return Err("--exact needs --format dimacs".into());
     }
     let problem = read_problem(&file)?;
     match format {
         Format::Dimacs => {
-            let cnf = Cnf::new(&problem.tiles, &problem.region)?;
+            let encode = if exact { Cnf::exact } else { Cnf::new };
+            let cnf = encode(&problem.tiles, &problem.region)?;
             destination.write(&[&file], |out| cnf.write_dimacs(out))
         }
         Format::Flatzinc => {

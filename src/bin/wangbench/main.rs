@@ -13,6 +13,7 @@ mod patterns;
 mod reduce;
 mod render;
 mod report;
+mod sample;
 mod solve;
 mod stream;
 mod tiles;
@@ -32,6 +33,7 @@ enum Command {
     Methods(methods::Arguments),
     Count(count::Arguments),
     List(list::Arguments),
+    Sample(sample::Arguments),
     Classify(classify::Arguments),
     Patterns(patterns::Arguments),
     Tiles(tiles::Arguments),
@@ -55,6 +57,7 @@ fn main() -> ExitCode {
         Command::Methods(arguments) => methods::run(arguments),
         Command::Count(arguments) => count::run(arguments),
         Command::List(arguments) => list::run(arguments),
+        Command::Sample(arguments) => sample::run(arguments),
         Command::Classify(arguments) => classify::run(arguments),
         Command::Patterns(arguments) => patterns::run(arguments),
         Command::Tiles(arguments) => tiles::run(arguments),

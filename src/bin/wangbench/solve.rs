@@ -129,7 +129,7 @@ fn explain(solved: &Solved, arguments: &Arguments) {
     }
 }
 
-fn parse_seed(text: &str) -> Result<u64, String> {
+pub fn parse_seed(text: &str) -> Result<u64, String> {
     text.parse().map_err(|_| format!("write a whole number from 0 to {}", u64::MAX))
 }
 

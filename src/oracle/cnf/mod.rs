@@ -7,6 +7,7 @@
 pub(super) mod template;
 
 use std::io::{self, Write};
+use std::ops::Range;
 
 use crate::wang::{Region, Side, TileId, TileSet, Tiling};
 use template::Template;
@@ -49,6 +50,8 @@ pub struct Cnf<'a> {
     stride: Literal,
     cell: Template,
     edges: [Edges; 2],
+    /// If each tiling is to have one model, the variables of the east and south edges of the first position.
+    exact: Option<[Range<Literal>; 2]>,
 }
 
 /// The templates of the edges on one side of a cell. Each is placed at the earlier of its two cells.
@@ -64,12 +67,24 @@ struct Edges {
 impl<'a> Cnf<'a> {
     /// Numbers the variables, in a time that does not depend on the size of the region.
     pub fn new(tiles: &'a TileSet, region: &'a Region) -> Result<Self, TooManyVariables> {
+        Self::encode(tiles, region, false)
+    }
+
+    /// Like [`new`](Self::new), with exactly one model for each tiling: a cell has at most one tile, and the
+    /// variables that stand for nothing are false.
+    pub fn exact(tiles: &'a TileSet, region: &'a Region) -> Result<Self, TooManyVariables> {
+        Self::encode(tiles, region, true)
+    }
+
+    fn encode(tiles: &'a TileSet, region: &'a Region, is_exact: bool) -> Result<Self, TooManyVariables> {
         let mut variables = tiles.len() as Literal;
         let before_edges = [Side::East, Side::South].map(|side| {
             let before = variables;
             Template::edge(tiles, side, [0, 0], &mut variables);
             before
         });
+        let exact = is_exact.then_some([before_edges[0]..before_edges[1], before_edges[1]..variables]);
+        let cell = if is_exact { Template::exact_cell(tiles, &mut variables) } else { Template::cell(tiles) };
         let stride = variables.max(1);
         TooManyVariables::check(region.positions() * stride as u64, Literal::MAX as u32, "DIMACS")?;
 
@@ -83,10 +98,10 @@ impl<'a> Cnf<'a> {
             edges(Side::East, before_edges[0], stride, width, wrap.x),
             edges(Side::South, before_edges[1], stride * width as Literal, height, wrap.y),
         ];
-        Ok(Self { tiles, region, stride, cell: Template::cell(tiles), edges })
+        Ok(Self { tiles, region, stride, cell, edges, exact })
     }
 
-    /// The highest variable. Some are in no clause: those of holes and of edges on the boundary.
+    /// The highest variable. Unless it is [exact](Self::exact), some are in no clause: those of holes and of edges on the boundary.
     pub fn variables(&self) -> u32 {
         self.region.positions() as u32 * self.stride as u32
     }
@@ -101,7 +116,7 @@ impl<'a> Cnf<'a> {
         &self,
         mut visit: impl FnMut(&[Literal]) -> Result<(), E>,
     ) -> Result<(), E> {
-        self.excluded_tiles().try_for_each(|variable| visit(&[-(variable as Literal)]))?;
+        self.false_variables().try_for_each(|variable| visit(&[-(variable as Literal)]))?;
         let mut moved = Vec::new();
         self.placed_templates().try_for_each(|(template, offset)| {
             template.clauses.iter().try_for_each(|clause| {
@@ -119,7 +134,7 @@ impl<'a> Cnf<'a> {
         let (width, stride) = (self.region.width(), self.stride);
         let mut text = Vec::new();
         writeln!(text, "c Tile t lies at (x, y) if variable (y * {width} + x) * {stride} + t + 1 is true.")?;
-        writeln!(text, "p cnf {} {}", self.variables(), placed + self.excluded_tiles().count())?;
+        writeln!(text, "p cnf {} {}", self.variables(), placed + self.false_variables().count())?;
         let mut digits = itoa::Buffer::new();
         self.try_for_each_clause(|clause| -> io::Result<()> {
             for &literal in clause {
@@ -146,7 +161,7 @@ impl<'a> Cnf<'a> {
         tiling
     }
 
-    fn tile_ids(&self) -> std::ops::Range<TileId> {
+    fn tile_ids(&self) -> Range<TileId> {
         0..self.tiles.len() as TileId
     }
 
@@ -161,6 +176,24 @@ impl<'a> Cnf<'a> {
             others.map(|tile| self.tile_variable(pin.x, pin.y, tile))
         });
         by_color.chain(by_pin)
+    }
+
+    /// The excluded tiles, and in an exact encoding the variables of holes and of edges on the boundary.
+    fn false_variables(&self) -> impl Iterator<Item = u32> {
+        let region = self.region;
+        let unused = self.exact.iter().flat_map(move |[east, south]| {
+            let positions = (0..region.height()).flat_map(|y| (0..region.width()).map(move |x| (x, y)));
+            positions.flat_map(move |(x, y)| {
+                let unless_shared =
+                    |side, edge: &Range<Literal>| region.neighbor(x, y, side).map_or(edge.clone(), |_| 0..0);
+                let own = match region.contains(x, y) {
+                    true => unless_shared(Side::East, east).chain(unless_shared(Side::South, south)),
+                    false => (0..self.stride).chain(0..0),
+                };
+                own.map(move |index| self.tile_variable(x, y, 0) + index as u32)
+            })
+        });
+        self.excluded_tiles().chain(unused)
     }
 
     /// The template of each cell and shared edge, with the number to add to its variables.

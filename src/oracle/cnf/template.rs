@@ -35,6 +35,13 @@ impl Template {
         Self::new(Rule::SomeTile((1..=tiles.len() as Literal).collect()), &mut 0)
     }
 
+    /// Like [`cell`](Self::cell), with at most one tile. New variables follow `last_variable`.
+    pub(super) fn exact_cell(tiles: &TileSet, last_variable: &mut Literal) -> Self {
+        let mut cell = Self::cell(tiles);
+        at_most_one(&cell.clauses[0].clone(), &mut cell.clauses, last_variable);
+        cell
+    }
+
     /// The edge on `side` of a cell. The tile variables of that cell start after `own`, and those of
     /// its neighbour after `neighbor`. New variables follow `last_variable`.
     pub(super) fn edge(

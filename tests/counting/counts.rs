@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use wangbench::count::{BigUint, CountError, count, count_formula, count_with};
+use wangbench::count::{BigUint, count, count_formula, count_with};
 use wangbench::formula::Formula;
 use wangbench::reduction::Reduction;
-use wangbench::solver::{Cancel, Options, Reason};
+use wangbench::solver::Options;
 use wangbench::wang::{Deadline, Problem, Region, Side, TileSet, Wrap, builtin};
 
 use crate::common::{
@@ -125,18 +125,6 @@ fn a_wide_region_with_few_tilings_is_counted() {
 }
 
 #[test]
-fn square_ice_on_a_torus_has_its_known_counts() {
-    // The Eulerian orientations of the n × n torus.
-    let tiles =
-        TileSet::new([[0, 0, 0, 0], [1, 1, 1, 1], [0, 1, 0, 1], [1, 0, 1, 0], [0, 0, 1, 1], [1, 1, 0, 0]])
-            .unwrap();
-    for (side, expected) in (1..).zip([4_u64, 18, 148, 2970, 143_224]) {
-        let region = Region::builder(side, side).wrap(Wrap::BOTH).build().unwrap();
-        assert_eq!(count(&tiles, &region, None, Deadline::NEVER), Ok(expected.into()), "{side}");
-    }
-}
-
-#[test]
 fn a_long_cylinder_is_counted_along_either_axis() {
     // With every tile on two colours, each edge is free.
     let tiles = TileSet::new((0..16).map(|bits| [0, 1, 2, 3].map(|side| bits >> side & 1))).unwrap();
@@ -154,28 +142,4 @@ fn a_plain_contradiction_takes_no_work_or_memory_at_any_size() {
     let options = Options { work: Some(1_000_000), memory_limit: Some(1 << 20), ..Options::default() };
     let counted = count_with(&builtin::tile_set("cohen").unwrap(), &region, None, &options, |_| {});
     assert_eq!(counted, Ok(BigUint::ZERO));
-}
-
-#[test]
-fn a_count_that_ends_early_says_why() {
-    let Problem { tiles, region } = rectangle("cohen", 30, 30);
-    let outcome = |options: Options| count_with(&tiles, &region, None, &options, |_| {}).unwrap_err();
-    assert!(matches!(outcome(Options::until(Deadline::after(Duration::ZERO))), CountError::TimedOut { .. }));
-    let too_large = outcome(Options { memory_limit: Some(4 << 20), ..Options::default() });
-    assert!(matches!(&too_large, CountError::TooLarge { at_least } if at_least.bits() > 40), "{too_large}");
-    let [worn_out, again] = [0; 2].map(|_| outcome(Options { work: Some(300_000), ..Options::default() }));
-    assert!(matches!(worn_out, CountError::Stopped { reason: Reason::Work, .. }), "{worn_out}");
-    assert_eq!(worn_out, again);
-}
-
-#[test]
-fn progress_is_reported_until_the_count_is_cancelled() {
-    let (Problem { tiles, region }, cancel) = (rectangle("cohen", 6, 300), Cancel::default());
-    let options = Options { cancel: Some(cancel.clone()), ..Options::default() };
-    let outcome = count_with(&tiles, &region, None, &options, |progress| {
-        if progress.share_swept > Some(0.0) {
-            cancel.cancel();
-        }
-    });
-    assert!(matches!(outcome, Err(CountError::Stopped { reason: Reason::Cancelled, .. })), "{outcome:?}");
 }
