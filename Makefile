@@ -12,9 +12,11 @@ TARGET_DIR = $(shell $(CARGO) metadata --no-deps --format-version 1 | sed 's/.*"
 AGAINST_KISSAT = --scope wang-solve-verified --engine native-optimized --engine wang-kissat --engine wang-kissat-default
 
 BENCHMARKS = $(addprefix benchmark-,compare compare-smoke standard scaling hard tilesets broad squares ablation)
-.PHONY: help setup test test-python test-slurm lint $(BENCHMARKS) benchmark-micro
-# Two benchmarks at once would spoil both.
+.PHONY: help setup test test-rust test-python test-slurm lint $(BENCHMARKS) benchmark-micro
+# Anything beside a benchmark would spoil it.
+ifneq ($(filter benchmark-%,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
+endif
 
 help: ## List the targets
 	@sed -n 's/^\([a-z-]*\):.*## \(.*\)/\1:\2/p' Makefile | awk -F: '{ printf "%-25s %s\n", $$1, $$2 }'
@@ -22,16 +24,19 @@ help: ## List the targets
 setup: ## Install the pinned Z3 for this user, if it is not there yet
 	@sh scripts/setup-z3.sh
 
-test: setup ## Run the tests, with those of Python, and of CaDiCaL if it is installed
-	$(CARGO) test $(FEATURE_FLAGS)
-	@if command -v cadical >/dev/null; then $(CARGO) test $(FEATURE_FLAGS) --test harness -- --ignored cadical; fi
-	@$(MAKE) --no-print-directory test-python
+# Each half has steps that use one core or none, so the two run side by side.
+test: ## Run the tests of the crate and of the Python module
+	@$(MAKE) --no-print-directory --jobs test-rust test-python
+
+test-rust: setup ## Run the crate's tests, with that of CaDiCaL if it is installed
+	$(CARGO) test $(FEATURE_FLAGS) -- --quiet
+	@if command -v cadical >/dev/null; then $(CARGO) test --quiet $(FEATURE_FLAGS) --test harness -- --ignored cadical; fi
 
 test-python: VENV = $(TARGET_DIR)/python
 test-python: ## Build the Python module for debugging, in an environment of its own, and run its tests
 	@[ -x '$(VENV)/bin/pip' ] || $(PYTHON) -m venv '$(VENV)'
-	@'$(VENV)/bin/python' -m pip install --quiet --disable-pip-version-check -r python/tests/requirements.txt
-	env -u CONDA_PREFIX VIRTUAL_ENV='$(VENV)' MATURIN_NO_MISSING_BUILD_BACKEND_WARNING=1 \
+	@'$(VENV)/bin/python' -m pip install --quiet --no-compile --disable-pip-version-check -r python/tests/requirements.txt
+	env -u CONDA_PREFIX VIRTUAL_ENV='$(VENV)' CARGO_INCREMENTAL=0 MATURIN_NO_MISSING_BUILD_BACKEND_WARNING=1 \
 		'$(VENV)/bin/maturin' develop --quiet
 	'$(VENV)/bin/python' -m pytest --quiet
 

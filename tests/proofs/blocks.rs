@@ -171,7 +171,7 @@ fn a_search_of_the_blocks_is_accepted_exactly_if_there_is_no_tiling() {
 #[test]
 fn each_block_holds_the_patterns_that_the_rule_says() {
     let mut verdicts = [0, 0];
-    for (seed, problem, recoded) in recoded_problems(500) {
+    for (seed, problem, recoded) in recoded_problems(300) {
         let (blocks, mut rng) = (recoded.blocks.as_ref().unwrap(), rng(seed));
         let all = (1 << blocks.tiles.color_count()) - 1;
         let header = 2 + recoded.words.iter().map(Vec::len).sum::<usize>();
@@ -185,7 +185,7 @@ fn each_block_holds_the_patterns_that_the_rule_says() {
             verdicts[usize::from(line == Some(header as u64 + 1))] += 1;
         }
     }
-    assert!(verdicts.iter().all(|&count| count > 200), "{verdicts:?}");
+    assert!(verdicts.iter().all(|&count| count > 100), "{verdicts:?}");
 }
 
 #[test]

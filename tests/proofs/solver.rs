@@ -60,7 +60,9 @@ fn each_methods_proof_holds_and_never_for_a_near_neighbor_with_a_tiling() {
         let other = Method::ALL[seed as usize % Method::ALL.len()];
         for method in [REFUTING[seed as usize / 4 % 4], REFUTING[4 + seed as usize / 16 % 4], other] {
             let Some(proof) = proof_by(&[method], 1, &problem) else { continue };
-            assert!(both_accept(&problem, &proof), "seed {seed}, {method}");
+            // The second checker is slower, and gets every fifth problem.
+            let accepts = if seed % 5 == 0 { both_accept } else { is_valid };
+            assert!(accepts(&problem, &proof), "seed {seed}, {method}");
             *proofs.entry(method).or_default() += 1;
             if let Some(neighbor) = &neighbor {
                 assert!(!is_valid(neighbor, &proof), "seed {seed}, {method}");

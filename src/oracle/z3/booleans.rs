@@ -70,7 +70,7 @@ impl Loader {
                 self.solver.assert(some_tile);
             }
             Rule::OneColor(showing) => {
-                let colors: Vec<Bool> = showing.iter().map(|sides| self.color(sides, offset)).collect();
+                let colors: Vec<Bool> = showing.pairs().map(|sides| self.color(sides, offset)).collect();
                 self.at_most_one(&colors);
             }
         }
@@ -94,10 +94,10 @@ impl Loader {
     }
 
     /// States that both cells show a colour or neither does, and returns the term for it.
-    fn color(&mut self, [near, far]: &[Vec<Literal>; 2], offset: Literal) -> Bool {
+    fn color(&mut self, [near, far]: [&[Literal]; 2], offset: Literal) -> Bool {
         let color = self.any_of(near, offset);
         // Two tiles that only ever meet each other can share a constant.
-        if let ([_], [partner]) = (&near[..], &far[..])
+        if let ([_], [partner]) = (near, far)
             && let unused @ None = self.entry((partner + offset) as u32)
         {
             *unused = Some(color.clone());
