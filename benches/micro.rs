@@ -6,7 +6,7 @@ use std::hint::black_box;
 use criterion::{Criterion, criterion_group, criterion_main};
 use wangbench::formula::{Family, generate, parse};
 use wangbench::reduction::Reduction;
-use wangbench::solver::optimized::{self, steps};
+use wangbench::solver::{micro as steps, optimized};
 use wangbench::wang::{Answer, Deadline, Problem, Region, builtin, verify};
 
 fn micro(criterion: &mut Criterion) {

@@ -164,7 +164,7 @@ def test_a_class_comes_with_evidence_that_holds():
 
 def test_methods_and_options_are_chosen_by_name():
     problem = wb.Problem(CHECKERS, 4, 4)
-    for only in ["search", ["search"]]:
+    for only in ["cdcl", ["cdcl"]]:
         assert problem.solve(only=only).satisfiable is True
         assert problem.solve(only=only, without=only).satisfiable is None
     with pytest.raises(ValueError, match="no method"):

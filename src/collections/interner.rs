@@ -35,7 +35,7 @@ impl<T: Copy + Eq + Hash> Interner<T> {
             return Ok(id);
         }
         let Self { items, ends, ids, ids_claim } = self;
-        let id = u32::try_from(ends.len()).map_err(|_| items.memory().allocation_failed(1))?;
+        let id = u32::try_from(ends.len()).map_err(|_| items.memory().too_many_to_number())?;
         items.reserve(list.len())?;
         ends.reserve(1)?;
         let hash_of = |&id: &u32| FxBuildHasher.hash_one(list_at(items, ends, id));

@@ -9,4 +9,4 @@ mod vec;
 
 pub(crate) use interner::Interner;
 pub(crate) use map::{ClaimedMap, reserve_entry};
-pub(crate) use vec::ClaimedVec;
+pub(crate) use vec::{ClaimedVec, reserve_in};

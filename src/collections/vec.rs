@@ -6,7 +6,7 @@ use std::{fmt, io, slice, vec};
 use bytemuck::Zeroable;
 
 use super::buffer::advise_huge_pages;
-use crate::limits::{Claim, Memory, OutOfMemory};
+use crate::limits::{Claim, Memory, Meter, OutOfMemory, Reason};
 
 /// Below this size a vector doubles. Above it, it grows by a quarter, so that little of the budget lies unused.
 const DOUBLES_BELOW: usize = 16 << 20;
@@ -23,6 +23,31 @@ fn bytes_of<T>(len: usize) -> u64 {
     (len as u64).saturating_mul(size_of::<T>() as u64)
 }
 
+/// Makes room for `more` items in one of many vectors that share a claim, as the watch lists of a search do.
+#[inline]
+pub(crate) fn reserve_in<T>(items: &mut Vec<T>, more: usize, claim: &mut Claim) -> Result<(), OutOfMemory> {
+    if more <= items.capacity() - items.len() { Ok(()) } else { grow(items, more, claim) }
+}
+
+#[cold]
+#[inline(never)]
+fn grow<T>(items: &mut Vec<T>, more: usize, claim: &mut Claim) -> Result<(), OutOfMemory> {
+    let capacity = items.capacity();
+    let step = if capacity * size_of::<T>() < DOUBLES_BELOW { capacity } else { capacity / 4 };
+    let least = FIRST_BYTES / size_of::<T>().max(1);
+    grow_to(items, items.len().saturating_add(more).max(capacity + step).max(least), claim)
+}
+
+fn grow_to<T>(items: &mut Vec<T>, capacity: usize, claim: &mut Claim) -> Result<(), OutOfMemory> {
+    let bytes = bytes_of::<T>(capacity.saturating_sub(items.capacity()));
+    claim.allocate(bytes, || items.try_reserve_exact(capacity - items.len()).ok())?;
+    // Advice would split the mapping of a vector that grows, and it could then only grow by a copy.
+    if items.is_empty() {
+        advise_huge_pages(items.spare_capacity_mut());
+    }
+    Ok(())
+}
+
 impl<T> ClaimedVec<T> {
     pub(crate) fn new(memory: &Memory) -> Self {
         Self { items: Vec::new(), claim: memory.empty_claim() }
@@ -30,7 +55,7 @@ impl<T> ClaimedVec<T> {
 
     pub(crate) fn with_capacity(capacity: usize, memory: &Memory) -> Result<Self, OutOfMemory> {
         let mut vector = Self::new(memory);
-        vector.grow_to(capacity).map(|()| vector)
+        grow_to(&mut vector.items, capacity, &mut vector.claim).map(|()| vector)
     }
 
     pub(crate) fn filled(item: T, len: usize, memory: &Memory) -> Result<Self, OutOfMemory>
@@ -86,27 +111,7 @@ impl<T> ClaimedVec<T> {
     /// Makes room for `more` items.
     #[inline]
     pub(crate) fn reserve(&mut self, more: usize) -> Result<(), OutOfMemory> {
-        if more <= self.items.capacity() - self.items.len() { Ok(()) } else { self.grow(more) }
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn grow(&mut self, more: usize) -> Result<(), OutOfMemory> {
-        let capacity = self.items.capacity();
-        let step = if capacity * size_of::<T>() < DOUBLES_BELOW { capacity } else { capacity / 4 };
-        let least = FIRST_BYTES / size_of::<T>().max(1);
-        self.grow_to(self.items.len().saturating_add(more).max(capacity + step).max(least))
-    }
-
-    fn grow_to(&mut self, capacity: usize) -> Result<(), OutOfMemory> {
-        let Self { items, claim } = self;
-        let bytes = bytes_of::<T>(capacity.saturating_sub(items.capacity()));
-        claim.allocate(bytes, || items.try_reserve_exact(capacity - items.len()).ok())?;
-        // Advice would split the mapping of a vector that grows, and it could then only grow by a copy.
-        if items.is_empty() {
-            advise_huge_pages(items.spare_capacity_mut());
-        }
-        Ok(())
+        reserve_in(&mut self.items, more, &mut self.claim)
     }
 
     #[inline]
@@ -158,6 +163,23 @@ impl<T> ClaimedVec<T> {
         Ok(())
     }
 
+    /// Like [`resize`](Self::resize), for a length at which filling takes long enough to count as work.
+    pub(crate) fn resize_metered(&mut self, len: usize, item: T, meter: &mut Meter<'_>) -> Result<(), Reason>
+    where
+        T: Clone,
+    {
+        const BYTES_PER_TICK: usize = 8;
+        const ITEMS_AT_A_TIME: usize = 1 << 16;
+        self.items.truncate(len);
+        self.reserve(len - self.items.len())?;
+        while self.items.len() < len {
+            let more = ITEMS_AT_A_TIME.min(len - self.items.len());
+            meter.spend(more * size_of::<T>() / BYTES_PER_TICK)?;
+            self.items.resize(self.items.len() + more, item.clone());
+        }
+        Ok(())
+    }
+
     #[inline]
     pub(crate) fn pop(&mut self) -> Option<T> {
         self.items.pop()
@@ -176,6 +198,10 @@ impl<T> ClaimedVec<T> {
     #[inline]
     pub(crate) fn swap_remove(&mut self, index: usize) -> T {
         self.items.swap_remove(index)
+    }
+
+    pub(crate) fn remove(&mut self, index: usize) -> T {
+        self.items.remove(index)
     }
 
     pub(crate) fn retain(&mut self, keep: impl FnMut(&T) -> bool) {

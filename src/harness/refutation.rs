@@ -15,7 +15,7 @@ pub enum ProofFormat {
     /// For `wangbench verify --proof`
     #[default]
     Wang,
-    /// For other people's checkers, with the CNF that `export` writes; only the method `search` takes part
+    /// For other people's checkers, with the CNF that `export` writes; only the method `cdcl` takes part
     Drat,
 }
 
@@ -24,7 +24,7 @@ impl ProofFormat {
     pub(super) fn restrict(self, settings: Settings) -> Settings {
         match self {
             Self::Wang => settings,
-            Self::Drat => settings.only(&[Method::Search]),
+            Self::Drat => settings.only(&[Method::Cdcl]),
         }
     }
 }

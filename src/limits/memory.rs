@@ -120,6 +120,12 @@ impl Memory {
         OutOfMemory { needed, limit: needed.saturating_sub(bytes) }
     }
 
+    /// The refusal for a structure that has outgrown its 32-bit indices. That takes many gigabytes, so users are
+    /// told of it as a lack of memory.
+    pub(crate) fn too_many_to_number(&self) -> OutOfMemory {
+        self.allocation_failed(1)
+    }
+
     /// The limit as of now. Other processes of the machine or control group may have taken memory since the
     /// last look.
     fn limit(&self) -> u64 {

@@ -5,8 +5,12 @@
 //! the periods of sets that have very many patterns, on which [`strips`](super::strips) drown.
 
 use super::lattice::Lattice;
-use crate::solver::OutOfMemory;
-use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
+
+use crate::limits::Reason;
+use crate::limits::Ticks;
+use crate::solver::Turn;
+use crate::solver::{Outcome, Worker};
+
 use crate::wang::{Side, TileId, TileSet};
 
 const TICKS_PER_CELL_LINKED: Ticks = 10;
@@ -148,7 +152,7 @@ impl<const WORDS: usize> Bricks<WORDS> {
     }
 
     /// Tries one tile in one cell, and says whether that completes the brick.
-    fn step(&mut self) -> bool {
+    fn try_tile(&mut self) -> bool {
         let is_first_choice = self.choices.len() == 1;
         let Some(choice) = self.choices.last_mut() else {
             self.start_next_lattice();
@@ -204,19 +208,19 @@ impl<const WORDS: usize> Bricks<WORDS> {
 }
 
 impl<const WORDS: usize> Worker for Bricks<WORDS> {
-    fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
+    fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
         if self.usable == Tiles::NONE {
             return Ok(Outcome::Refuted(None));
         }
         let mut is_complete = false;
-        while !is_complete && self.ticks <= budget {
-            is_complete = self.step();
+        while !is_complete && self.ticks <= turn.left() {
+            is_complete = self.try_tile();
         }
-        effort.ticks += std::mem::take(&mut self.ticks);
+        turn.charge(std::mem::take(&mut self.ticks));
         let tile_in = |cell: usize| { self.candidates[cell] }.pop_first().expect("every cell has a tile");
         Ok(match self.lattice {
             Some(lattice) if is_complete => Outcome::Tiled(lattice.torus(tile_in)),
-            _ => Outcome::Paused { remaining: None },
+            _ => Outcome::Paused,
         })
     }
 }

@@ -5,8 +5,11 @@ use super::squares::Squares;
 use super::strips::{Growth, Strips};
 use super::tori::Tori;
 use super::{Class, WrongEvidence, bricks};
+use crate::limits::Ticks;
 use crate::solver::Options;
-use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
+use crate::solver::Turn;
+use crate::solver::{Outcome, Worker};
+
 use crate::wang::{TileId, TileSet};
 
 // The search that has done the least work has the next turn, and these count as done from the start.
@@ -57,16 +60,16 @@ fn search(tiles: &TileSet, options: &Options) -> Class {
         Runner { worker: &mut rows, seeks_period: true, ticks: STRIPS_START_AT },
         Runner { worker: &mut squares, seeks_period: false, ticks: SQUARES_START_AT },
     ];
-    let mut effort = Effort::default();
+    let mut spent = 0;
     while let Some((place, runner)) = runners.iter_mut().enumerate().min_by_key(|(_, runner)| runner.ticks)
-        && shared.may_go_on(&effort)
+        && shared.may_go_on(spent)
     {
-        let (budget, before) =
-            ((runner.ticks / TURN_DIVISOR).clamp(SHORTEST_TURN, LONGEST_TURN), effort.ticks);
-        let outcome = runner.worker.advance(budget, &mut effort);
-        runner.ticks += effort.ticks - before;
+        let mut turn = Turn::new(options, (runner.ticks / TURN_DIVISOR).clamp(SHORTEST_TURN, LONGEST_TURN));
+        let outcome = runner.worker.take_turn(&mut turn);
+        (runner.ticks, spent) = (runner.ticks + turn.spent(), spent + turn.spent());
+        shared.spent.store(spent, std::sync::atomic::Ordering::Relaxed);
         match outcome {
-            Ok(Outcome::Paused { .. }) => {}
+            Ok(Outcome::Paused) => {}
             Ok(Outcome::Tiled(torus)) => return Class::Periodic { torus },
             Ok(Outcome::Refuted(Some(proof))) => return Class::Finite { square: squares.largest, proof },
             // There is no periodic tiling. Only a square can prove that there is none at all.

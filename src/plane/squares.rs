@@ -1,8 +1,12 @@
 //! Tiles ever larger squares, and if one has no tiling, closes in on the first such.
 
 use super::shared::Shared;
-use crate::solver::OutOfMemory;
-use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
+
+use crate::limits::Reason;
+use crate::limits::Ticks;
+use crate::solver::Turn;
+use crate::solver::{Outcome, Worker};
+
 use crate::wang::{Region, Tiling};
 
 /// A square is at most this much larger than the one before, as a fraction of its side.
@@ -40,24 +44,24 @@ impl<'a> Squares<'a> {
 
 impl Worker for Squares<'_> {
     /// Tries one square, whatever the budget, since a solve cannot be resumed.
-    fn advance(&mut self, _: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
+    fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
         let half_the_gap = self.smallest_refuted.map_or(u32::MAX, |refuted| (refuted - self.side()) / 2);
         let stride = self.stride.min(half_the_gap).max(1);
         let side = self.side() + stride;
         let Ok(square) = Region::rectangle(side, side) else { return Ok(Outcome::Exhausted) };
 
-        let (is_next, before) = (stride == 1, effort.ticks);
-        let outcome = self.shared.solve(&square, LEAST_PATIENCE + 2 * self.spent, is_next, effort)?;
-        self.spent += effort.ticks - before;
+        let (is_next, before) = (stride == 1, turn.spent());
+        let outcome = self.shared.solve(&square, LEAST_PATIENCE + 2 * self.spent, is_next, turn)?;
+        self.spent += turn.spent() - before;
         match outcome {
             Outcome::Tiled(tiling) => {
                 self.largest = Some(tiling);
                 self.stride = (2 * stride).min(side / GROWTH_DIVISOR);
             }
             Outcome::Refuted(_) if !is_next => self.smallest_refuted = Some(side),
-            Outcome::Paused { .. } => self.stride = stride / 2,
+            Outcome::Paused => self.stride = stride / 2,
             last => return Ok(last),
         }
-        Ok(Outcome::Paused { remaining: None })
+        Ok(Outcome::Paused)
     }
 }

@@ -8,8 +8,12 @@
 //! cycle in either direction is dropped, before the columns grow by one tile. A rigid set soon keeps only
 //! the columns of its few tilings, and then a period of any length is cheap to reach.
 
+use crate::limits::Reason;
+use crate::limits::Ticks;
 use crate::pieces::{Piece, Pieces};
-use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
+use crate::solver::Turn;
+use crate::solver::{Outcome, Worker};
+
 use crate::solver::{Claim, Memory, OutOfMemory};
 use crate::wang::{MAX_POSITIONS, Side, TileId, TileSet, Tiling};
 
@@ -156,17 +160,16 @@ impl<'a> Strips<'a> {
 }
 
 impl Worker for Strips<'_> {
-    fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
-        let limit = effort.ticks.saturating_add(budget);
-        while effort.ticks <= limit {
+    fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
+        while !turn.is_out() {
             let outcome = self.pass().transpose();
-            effort.ticks += TICKS_PER_PASS + TICKS_PER_COLUMN * self.current.list.len() as Ticks;
+            turn.charge(TICKS_PER_PASS + TICKS_PER_COLUMN * self.current.list.len() as Ticks);
             if let Some(outcome) = outcome {
                 // The other searches go on, and may need the memory.
                 (self.current.list, self.claim) = (Vec::new(), None);
-                return outcome;
+                return Ok(outcome?);
             }
         }
-        Ok(Outcome::Paused { remaining: None })
+        Ok(Outcome::Paused)
     }
 }

@@ -5,8 +5,9 @@ use super::tori::Tori;
 use super::*;
 use crate::common::{brute_force_count, random_problem, seeds};
 use crate::plane::shared::Shared;
-use crate::solver::model::worker::{Effort, Outcome, Worker};
+use crate::solver::Turn;
 use crate::solver::{Memory, Options, Proof};
+use crate::solver::{Outcome, Worker};
 use crate::wang::{Problem, Region, TileId, TileSet, Tiling, Wrap, verify_plainly};
 
 fn torus(width: u32, height: u32) -> Region {
@@ -14,10 +15,9 @@ fn torus(width: u32, height: u32) -> Region {
 }
 
 fn run(worker: &mut dyn Worker) -> Outcome {
-    let mut effort = Effort::default();
     for _ in 0..60 {
-        match worker.advance(2_000, &mut effort).unwrap() {
-            Outcome::Paused { .. } => {}
+        match worker.take_turn(&mut Turn::new(&crate::wang::Deadline::NEVER, 2_000)).unwrap() {
+            Outcome::Paused => {}
             outcome => return outcome,
         }
     }

@@ -2,8 +2,11 @@
 
 use super::lattice::Lattice;
 use super::shared::Shared;
-use crate::solver::OutOfMemory;
-use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
+
+use crate::limits::Reason;
+use crate::limits::Ticks;
+use crate::solver::Turn;
+use crate::solver::{Outcome, Worker};
 
 /// What a torus gets at first. It doubles whenever that is too little.
 const FIRST_PATIENCE: Ticks = 10_000_000;
@@ -23,13 +26,13 @@ impl<'a> Tori<'a> {
 
 impl Worker for Tori<'_> {
     /// Tries one torus, whatever the budget, since a solve cannot be resumed.
-    fn advance(&mut self, _: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
+    fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
         let Ok(torus) = self.lattice.upright_torus() else { return Ok(Outcome::Exhausted) };
-        match self.shared.solve(&torus, self.patience, false, effort)? {
+        match self.shared.solve(&torus, self.patience, false, turn)? {
             Outcome::Refuted(_) => self.lattice = self.lattice.next_brick(),
-            Outcome::Paused { .. } => self.patience *= 2,
+            Outcome::Paused => self.patience *= 2,
             last => return Ok(last),
         }
-        Ok(Outcome::Paused { remaining: None })
+        Ok(Outcome::Paused)
     }
 }

@@ -16,6 +16,8 @@ use crate::limits::Ticks;
 /// What an entrant can say about its chance of ending the job soon.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Outlook {
+    /// It is of use only after a sign from another entrant, and has had none.
+    Waiting,
     /// It has seen signs that it does not suit the problem.
     Unlikely,
     /// It has seen no sign either way.
@@ -24,6 +26,8 @@ pub(crate) enum Outlook {
     Promising,
     /// It advances steadily, and expects to finish after this much more work.
     OnCourse { remaining: Ticks },
+    /// It knows the answer, and only has to write out the tiling or the proof. It gets nearly all the work.
+    Finishing,
 }
 
 /// How an entrant stands between two turns.
@@ -68,6 +72,7 @@ pub(crate) struct Policy {
     /// The factors on the weight of an entrant with that outlook.
     pub unlikely: f64,
     pub promising: f64,
+    pub on_course: f64,
     /// The least part of its weight that an entrant keeps, however long it has worked.
     pub least_decay: f64,
     /// An entrant on course to need this much work in all has its own weight, and one that needs a tenth has ten times that.
@@ -81,20 +86,28 @@ impl Policy {
         longest_turn: 1_000_000,
         unlikely: 1.0 / 16.0,
         promising: 16.0,
+        on_course: 1.0,
         least_decay: 0.0,
         ordinary_work: 0.0,
     };
 
-    fn weight(&self, share: Share, spent: Ticks, outlook: Outlook) -> f64 {
+    /// Only the `leader` among those on course is hastened: one answer is enough.
+    fn weight(&self, share: Share, spent: Ticks, outlook: Outlook, is_leader: bool) -> f64 {
+        // Neither is absolute: a sign may be missed, and writing out may turn out to be too long.
+        const WAITING: f64 = 1e-4;
+        const FINISHING: f64 = 1e4;
         let decay = (1.0 / (1.0 + spent as f64 / share.half_life)).max(self.least_decay);
         share.weight
             * match outlook {
+                Outlook::Waiting => WAITING,
+                Outlook::Finishing => FINISHING,
                 Outlook::Unlikely => decay * self.unlikely,
                 Outlook::Probing => decay,
                 Outlook::Promising => decay * self.promising,
-                Outlook::OnCourse { remaining } => {
-                    decay.max(self.ordinary_work / (1.0 + spent as f64 + remaining as f64))
+                Outlook::OnCourse { remaining } if is_leader => {
+                    (decay * self.on_course).max(self.ordinary_work / (1.0 + spent as f64 + remaining as f64))
                 }
+                Outlook::OnCourse { .. } => decay * self.on_course,
             }
     }
 }
@@ -145,7 +158,7 @@ impl<T> Schedule<T> {
     /// Adds an entrant. One that joins late gets turns until it has had its share of the work so far.
     pub(crate) fn enter(&mut self, entrant: T, share: Share, status: Status) {
         assert!(share.weight > 0.0, "an entrant without a share would never have a turn");
-        let weight = self.policy.weight(share, 0, status.outlook);
+        let weight = self.policy.weight(share, 0, status.outlook, false);
         self.waiting.push(Entry { entrant, share, status, spent: 0, weight, clock: 0.0 });
     }
 
@@ -173,9 +186,23 @@ impl<T> Schedule<T> {
     pub(crate) fn resume(&mut self, mut entry: Entry<T>, ticks: Ticks, status: Status) {
         self.spent += ticks;
         entry.spent += ticks;
-        (entry.status, entry.weight) = (status, self.policy.weight(entry.share, entry.spent, status.outlook));
-        entry.clock += ticks as f64 / entry.weight;
+        entry.status = status;
         self.waiting.push(entry);
+        self.reweigh();
+        let entry = self.waiting.last_mut().expect("it was just put back");
+        entry.clock += ticks as f64 / entry.weight;
+    }
+
+    fn reweigh(&mut self) {
+        let remaining = |entry: &Entry<T>| match entry.status.outlook {
+            Outlook::OnCourse { remaining } => Some(remaining),
+            _ => None,
+        };
+        let least = self.waiting.iter().filter_map(remaining).min();
+        for entry in &mut self.waiting {
+            entry.weight =
+                self.policy.weight(entry.share, entry.spent, entry.status.outlook, remaining(entry) == least);
+        }
     }
 
     /// Notes the last turn of an entrant that does not come back.
@@ -185,11 +212,14 @@ impl<T> Schedule<T> {
 
     /// Asks the waiting entrants how they stand, for when another's turn may have changed that.
     pub(crate) fn refresh(&mut self, mut status_of: impl FnMut(&T) -> Option<Status>) {
+        let mut has_changed = false;
         for entry in &mut self.waiting {
-            if let Some(status) = status_of(&entry.entrant).filter(|&status| status != entry.status) {
-                (entry.status, entry.weight) =
-                    (status, self.policy.weight(entry.share, entry.spent, status.outlook));
+            if let Some(status) = status_of(&entry.entrant) {
+                has_changed |= std::mem::replace(&mut entry.status, status).outlook != status.outlook;
             }
+        }
+        if has_changed {
+            self.reweigh();
         }
     }
 

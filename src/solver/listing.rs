@@ -1,51 +1,50 @@
-//! Every tiling of a region, one at a time, and the tiles that propagation leaves in each cell.
+//! Every tiling of a region, one at a time.
 
 use std::num::NonZeroUsize;
 use std::sync::Arc;
 
-use crate::solver::cdcl::{NodeId, Preference, RestartPolicy, Searcher, Strategy};
-use crate::solver::grid::{Grid, Shape, lay};
-use crate::solver::model::context::{Context, Prepared, Shared};
-use crate::solver::model::worker::{Effort, Ticks};
-use crate::solver::portfolio::run;
-use crate::solver::{Options, OutOfMemory, Reason};
+use super::cdcl::{NodeId, Preference, RestartPolicy, Solution, Strategy};
+use super::grid::{Grid, GridBuilder, Shape, lay};
+use super::model::{Outcome, Task, TileTables, Window};
+use super::options::Options;
+use super::scope::Scope;
+use super::turn::{Effort, Turn};
+use crate::collections::ClaimedVec;
+use crate::limits::{Reason, Ticks};
 use crate::wang::tiling::Layout;
-use crate::wang::{Answer, Deadline, Region, TileId, Tiling};
+use crate::wang::{Answer, Deadline, Region, Tiling};
 
-/// What it takes to read a cell's tile from a solution.
-const TICKS_PER_CELL: Ticks = 8;
+const TICKS_PER_LOOSE_CELL: Ticks = 8;
 
-fn grid_for(context: Context<'_>, effort: &mut Effort) -> Result<Grid, OutOfMemory> {
-    let shape = Shape::whole(context.region);
-    let strategy = || Strategy {
-        sequence: shape.tightest_first(context.region, 0),
-        preference: Preference::First,
-        restart_policy: RestartPolicy::Stable,
-    };
-    Grid::new(context, context.region, shape, strategy, effort)
-}
-
-/// The iterator of [`Solver::tilings`](super::Solver::tilings). It yields each tiling once, in memory that
+/// The iterator of [`Solver::tilings`](super::optimized::Solver::tilings). It yields each tiling once, in memory that
 /// does not grow with their number. It owns all that it needs, and can move to another thread.
 #[derive(Debug)]
 pub struct Tilings {
-    prepared: Arc<Prepared>,
+    tables: Arc<TileTables>,
     region: Region,
     options: Options,
-    shared: Shared,
+    scope: Scope,
+    /// The box in which tilings have to differ, if not anywhere.
+    focus: Option<Window>,
     /// Made for the first tiling.
-    grid: Option<Grid>,
-    /// The nodes in which tilings have to differ, if not all.
-    focus: Option<Vec<NodeId>>,
-    /// The tile of each node in the last tiling, or nothing if the search has moved on.
-    tiles: Vec<u32>,
-    /// The nodes that count and have other tiles with the same shared edges.
-    loose: Vec<NodeId>,
+    search: Option<Enumeration>,
     effort: Effort,
+    /// The work at which to look at the options' limits again, and at which to ask the solver again whether there is
+    /// any tiling.
     next_look: Ticks,
-    /// The work at which to ask the solver again whether there is any tiling.
     next_consultation: Ticks,
     ending: Option<Result<(), Reason>>,
+}
+
+#[derive(Debug)]
+struct Enumeration {
+    grid: Grid,
+    /// The nodes of the focus, in rising order.
+    focus: Option<ClaimedVec<NodeId>>,
+    /// The tile of each node in the last tiling, or nothing if the search has moved on.
+    tiles: Solution,
+    /// The nodes that count and have other tiles with the same shared edges. The search does not tell those apart.
+    loose: ClaimedVec<NodeId>,
 }
 
 /// Where a listing stands after some work.
@@ -57,21 +56,18 @@ pub(crate) enum Step {
 }
 
 impl Tilings {
-    pub(super) fn new(prepared: Arc<Prepared>, region: Region, options: Options) -> Self {
-        let (shared, effort) = (Shared::new(options.memory()), Effort::default());
-        let next_consultation = options.settings.longest_turn;
+    pub(super) fn new(tables: Arc<TileTables>, region: Region, options: Options) -> Self {
+        let options = Options { threads: NonZeroUsize::MIN, seed: None, proof: false, ..options };
         Self {
-            prepared,
+            tables,
             region,
-            options,
-            shared,
-            grid: None,
+            scope: Scope::new(options.memory(), options.threads),
             focus: None,
-            tiles: Vec::new(),
-            loose: Vec::new(),
-            effort,
+            search: None,
+            effort: Effort::default(),
             next_look: 0,
-            next_consultation,
+            next_consultation: options.settings.tuning.schedule.longest_turn,
+            options,
             ending: None,
         }
     }
@@ -87,12 +83,10 @@ impl Tilings {
     /// region, or the listing has begun.
     #[must_use]
     pub fn distinct_in(self, x: u32, y: u32, width: u32, height: u32) -> Self {
-        let shape = Shape::whole(&self.region);
         assert!(
-            self.grid.is_none() && x + width <= self.region.width() && y + height <= self.region.height()
+            self.search.is_none() && x + width <= self.region.width() && y + height <= self.region.height()
         );
-        let nodes = (y..y + height).flat_map(|y| (x..x + width).map(move |x| shape.node(x, y)));
-        Self { focus: Some(nodes.collect()), ..self }
+        Self { focus: Some(Window { x, y, width, height }), ..self }
     }
 
     /// Whether the listing ended early.
@@ -112,78 +106,117 @@ impl Tilings {
 
     /// Moves to the next tiling without writing it, unless that takes more than about `budget`.
     pub(crate) fn step(&mut self, budget: Ticks) -> Step {
-        let step = if self.ending.is_none() { self.try_step(budget) } else { Ok(Step::Ended) };
-        if self.ending.is_none() && matches!(step, Ok(Step::Ended) | Err(_)) {
-            (self.ending, self.grid) = (Some(step.map(drop)), None);
+        if self.ending.is_some() {
+            return Step::Ended;
+        }
+        let step = self.try_step(budget);
+        if matches!(step, Ok(Step::Ended) | Err(_)) {
+            self.end(step.map(drop));
         }
         step.unwrap_or(Step::Ended)
     }
 
-    /// Until a tiling is found, the solver gets as much work as the listing has had. Other methods refute at
-    /// once much that a search never would.
+    fn end(&mut self, ending: Result<(), Reason>) {
+        (self.ending, self.search) = (Some(ending), None);
+    }
+
+    fn try_step(&mut self, budget: Ticks) -> Result<Step, Reason> {
+        let task = self.scope.task(&self.tables, &self.region, &self.options);
+        let longest_turn = task.tuning.schedule.longest_turn;
+        if self.effort.ticks >= self.next_look {
+            self.next_look = self.effort.ticks + longest_turn;
+            self.options.should_stop_after(self.effort.ticks).map_or(Ok(()), Err)?;
+        }
+        let (root, mut turn) = (&self.scope.shared.root, Turn::new(task.interrupt, budget.min(longest_turn)));
+        let step = match (&mut self.search, root.domains()) {
+            (Some(search), _) => search.step(&mut turn),
+            (None, None) => {
+                GridBuilder::check_room(task.tables.cell_table()?, Shape::whole(task.region), task.memory)?;
+                let is_refuted = matches!(root.advance(task, &mut turn)?, Outcome::Refuted(_));
+                Ok(if is_refuted { Step::Ended } else { Step::Paused })
+            }
+            (None, Some(domains)) => {
+                let grid = Grid::whole(task, domains, strategy(task)?, &mut turn)?;
+                self.search = Some(Enumeration::new(task, grid, self.focus)?);
+                Ok(Step::Paused)
+            }
+        };
+        self.effort += turn.effort();
+        step
+    }
+
+    /// Until a tiling is found, the solver gets as much work as the listing has had. Its other methods refute at once
+    /// much that a search never would.
     fn consult_solver(&mut self, work: Ticks) {
-        let (work, threads) = (Some(work), NonZeroUsize::MIN);
-        let options = Options { work, threads, seed: None, proof: false, ..self.options.clone() };
-        let shared = Shared::new(self.shared.memory.clone());
-        let solution = run::run(Context {
-            prepared: &self.prepared,
-            region: &self.region,
-            options: &options,
-            shared: &shared,
-        });
+        let options = Options { work: Some(work), ..self.options.clone() };
+        let solution = self.scope.solve(&self.tables, &self.region, &options);
         self.effort += solution.statistics.total();
         self.next_consultation = 2 * self.effort.ticks;
         match solution.answer {
-            Answer::Unsat => (self.ending, self.grid) = (Some(Ok(())), None),
+            Answer::Unsat => self.end(Ok(())),
             Answer::Sat(_) => self.next_consultation = Ticks::MAX,
             Answer::Unknown => {}
         }
     }
 
-    fn try_step(&mut self, budget: Ticks) -> Result<Step, Reason> {
-        let Self { prepared, region, options, shared, grid, focus, tiles, loose, effort, next_look, .. } =
-            self;
-        let context = Context { prepared, region, options, shared };
-        let grid = match grid {
-            Some(grid) => grid,
-            None => grid.insert(grid_for(context, effort)?),
-        };
-        if effort.ticks >= *next_look {
-            *next_look = effort.ticks + options.settings.longest_turn;
-            options.should_stop_after(effort.ticks).map_or(Ok(()), Err)?;
-            grid.make_room()?;
-        }
-        let (search, focus) = (&mut *grid.search, focus.as_deref());
-        effort.ticks += TICKS_PER_CELL * tiles.len() as Ticks;
-        if !tiles.is_empty() {
-            if choose_next_tiles(search, loose, tiles) {
-                return Ok(Step::Found);
-            }
-            tiles.clear();
-            if !search.take_next_path(focus) {
-                return Ok(Step::Ended);
-            }
-        }
-        Ok(match search.run(budget.min(options.settings.longest_turn), effort, &mut ()) {
-            Some(true) => {
-                search.first_tuples(tiles, loose);
-                loose.retain(|node| focus.is_none_or(|focus| focus.binary_search(node).is_ok()));
-                Step::Found
-            }
-            Some(false) if !search.take_next_path(focus) => Step::Ended,
-            _ => Step::Paused,
-        })
+    fn write_tiling(&mut self) -> Result<Tiling, Reason> {
+        let task = self.scope.task(&self.tables, &self.region, &self.options);
+        let search = self.search.as_ref().expect("a tiling has been found");
+        let (mut tiling, mut turn) =
+            (task.blank_tiling(Layout::Rows)?, Turn::new(task.interrupt, Ticks::MAX));
+        lay(search.grid.shape, &search.tiles, task.region, &mut tiling, &mut turn)?;
+        self.effort += turn.effort();
+        Ok(tiling.released())
     }
 }
 
-/// Steps to the next choice among tiles that differ only on sides without a neighbour, or not at all.
-fn choose_next_tiles(search: &dyn Searcher, loose: &[NodeId], tiles: &mut [u32]) -> bool {
-    loose.iter().any(|&node| {
-        let tile = &mut tiles[node as usize];
-        let next = search.tuple_from(node, *tile as usize + 1);
-        *tile = next.or_else(|| search.tuple_from(node, 0)).expect("a solved node has a tuple") as u32;
-        next.is_some()
-    })
+fn strategy(task: Task<'_>) -> Result<Strategy, Reason> {
+    let sequence = Shape::whole(task.region).tightest_first(task.region, 0, task.memory)?;
+    Ok(Strategy { sequence, preference: Preference::First, restart_policy: RestartPolicy::Stable })
+}
+
+impl Enumeration {
+    fn new(task: Task<'_>, grid: Grid, focus: Option<Window>) -> Result<Self, Reason> {
+        let shape = grid.shape;
+        let nodes = |Window { x, y, width, height }| {
+            (y..y + height).flat_map(move |y| (x..x + width).map(move |x| shape.node(x, y)))
+        };
+        let focus = focus.map(|focus| ClaimedVec::collect(nodes(focus), task.memory)).transpose()?;
+        Ok(Self { grid, focus, tiles: ClaimedVec::new(task.memory), loose: ClaimedVec::new(task.memory) })
+    }
+
+    fn step(&mut self, turn: &mut Turn<'_>) -> Result<Step, Reason> {
+        if !self.tiles.is_empty() {
+            if self.choose_next_loose_tiles(turn) {
+                return Ok(Step::Found);
+            }
+            self.tiles.clear();
+            if !self.grid.search.take_next_path(self.focus.as_deref())? {
+                return Ok(Step::Ended);
+            }
+        }
+        let focus = self.focus.as_deref();
+        Ok(match self.grid.run(turn)? {
+            Some(true) => {
+                self.grid.search.first_tuples(&mut self.tiles, &mut self.loose, turn)?;
+                self.loose.retain(|node| focus.is_none_or(|focus| focus.binary_search(node).is_ok()));
+                Step::Found
+            }
+            Some(false) if !self.grid.search.take_next_path(focus)? => Step::Ended,
+            _ => Step::Paused,
+        })
+    }
+
+    /// Counts through the tiles of the loose nodes as an odometer does. Returns false once it is back at the first.
+    fn choose_next_loose_tiles(&mut self, turn: &mut Turn<'_>) -> bool {
+        self.loose.iter().any(|&node| {
+            turn.charge(TICKS_PER_LOOSE_CELL);
+            let (search, tile) = (&self.grid.search, &mut self.tiles[node as usize]);
+            let next = search.tuple_from(node, *tile as usize + 1);
+            *tile = next.or_else(|| search.tuple_from(node, 0)).expect("a solved node has a tuple") as u32;
+            next.is_some()
+        })
+    }
 }
 
 impl Iterator for Tilings {
@@ -200,51 +233,16 @@ impl Iterator for Tilings {
                     // What is too large to list may yet have nothing to list.
                     if matches!(self.reason(), Some(Reason::Memory(_))) && self.next_consultation < Ticks::MAX
                     {
-                        self.consult_solver(self.options.settings.grace);
+                        self.consult_solver(self.options.settings.tuning.schedule.grace);
                         self.next_consultation = Ticks::MAX;
                     }
                     return None;
                 }
-                Step::Found => break,
+                Step::Found => {
+                    self.next_consultation = Ticks::MAX;
+                    return self.write_tiling().inspect_err(|&reason| self.end(Err(reason))).ok();
+                }
             }
         }
-        self.next_consultation = Ticks::MAX;
-        let region = &self.region;
-        let mut tiling = Tiling::zeroed(
-            region.width(),
-            region.height(),
-            Layout::Rows,
-            self.prepared.tiles.len(),
-            &crate::limits::Memory::default(),
-        )
-        .ok()?;
-        lay(Shape::whole(region), &self.tiles, region, &mut tiling);
-        Some(tiling)
-    }
-}
-
-/// The tiles that arc consistency leaves in each cell of a region.
-#[derive(Debug)]
-pub(crate) struct Candidates {
-    grid: Grid,
-}
-
-impl Candidates {
-    pub(super) fn new(context: Context<'_>) -> Result<Option<Self>, Reason> {
-        let mut effort = Effort::default();
-        let mut grid = grid_for(context, &mut effort)?;
-        loop {
-            context.options.should_stop().map_or(Ok(()), Err)?;
-            if let Some(holds) = grid.search.propagate_root(context.settings().longest_turn, &mut effort) {
-                return Ok(holds.then_some(Self { grid }));
-            }
-        }
-    }
-
-    /// Replaces `tiles` with those of a position, in rising order. A hole has none.
-    pub(crate) fn at(&self, x: u32, y: u32, tiles: &mut Vec<TileId>) {
-        tiles.clear();
-        self.grid.search.for_each_tuple(self.grid.shape.node(x, y), &mut |tile| tiles.push(tile as TileId));
-        tiles.sort_unstable();
     }
 }

@@ -1,26 +1,54 @@
 //! The native solvers. They see a tile set and a region, and nothing else.
+//!
+//! [`optimized`] is the one to use, and [`reference`] is a plain one to compare it with.
+
+// The layers of the optimized solver. Each imports only from those above it in this list.
+mod proof;
+mod random;
+mod tuning;
+mod turn;
 
 mod cdcl;
+
+mod model;
+
 mod grid;
-mod listing;
+
+mod shared;
+mod translate;
+
 mod methods;
+
+mod portfolio;
+
+mod options;
+mod solution;
+
+mod scope;
+
+mod candidates;
+#[cfg(feature = "fitting")]
+#[doc(hidden)]
+pub mod fitting;
+mod listing;
 #[cfg(feature = "micro")]
 #[doc(hidden)]
 pub mod micro;
-pub(crate) mod model;
 pub mod optimized;
-mod options;
 pub mod parallel;
-mod portfolio;
-mod proof;
 pub mod reference;
-mod solution;
+#[cfg(test)]
+mod testing;
 
-pub use methods::windows::contradiction::Contradiction;
-pub use model::worker::Effort;
-pub use options::{Cancel, EdgeLiteral, Observer, Options};
-pub use portfolio::settings::{Method, Settings, SettingsError, Share, Tunable};
+pub use methods::windows::Contradiction;
+pub use model::EdgeLiteral;
+pub(crate) use model::{Outcome, Worker};
+pub use options::{Cancel, Observer, Options};
+
+pub use portfolio::{Method, Settings, SettingsError, Statistics, Tunable};
 pub use proof::Proof;
-pub use solution::{Solution, Statistics};
+pub use solution::Solution;
+pub use turn::Effort;
+pub(crate) use turn::Turn;
 
 pub use crate::limits::{Claim, Memory, OutOfMemory, Reason, Ticks};

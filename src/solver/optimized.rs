@@ -1,18 +1,19 @@
 //! The optimized solver.
 //!
-//! No one method suits every problem, and the right one often wins by hundreds. So several take turns
-//! under one schedule, which gives more of the work to those that are seen to advance.
+//! No one method suits every problem, and the right one often wins by a factor of hundreds. So several take turns under
+//! one schedule, which gives more of the work to those that are seen to advance. `docs/solver.md` describes them.
 
 use std::sync::Arc;
 
+pub(crate) use super::candidates::Candidates;
+pub(crate) use super::listing::Step;
 pub use super::listing::Tilings;
-pub(crate) use super::listing::{Candidates, Step};
-#[cfg(feature = "micro")]
-#[doc(hidden)]
-pub use super::micro as steps;
-use super::model::context::{Context, Prepared, Shared};
-
-use super::{Memory, Options, Reason, Solution};
+use super::model::TileTables;
+use super::options::Options;
+use super::scope::Scope;
+use super::solution::Solution;
+use super::tuning::Tuning;
+use crate::limits::{Memory, Reason};
 pub use crate::wang::simd_name;
 use crate::wang::{Deadline, Region, TileSet};
 
@@ -23,12 +24,9 @@ pub fn solve(tiles: &TileSet, region: &Region, deadline: Deadline) -> Solution {
 
 /// Decides whether `tiles` cover `region`.
 pub fn solve_with(tiles: &TileSet, region: &Region, options: &Options) -> Solution {
-    solve_prepared(&Prepared::new(tiles, options.settings.tables), region, options)
-}
-
-fn solve_prepared(prepared: &Prepared, region: &Region, options: &Options) -> Solution {
-    let shared = Shared::new(options.memory());
-    super::portfolio::run::run(Context { prepared, region, options, shared: &shared })
+    let memory = options.memory();
+    let tables = TileTables::new(tiles, &options.settings.tuning, memory.clone());
+    Scope::new(memory, options.threads).solve(&tables, region, options)
 }
 
 /// A tile set that keeps its tables, for solving many regions. It learns nothing from one for the next.
@@ -47,18 +45,18 @@ fn solve_prepared(prepared: &Prepared, region: &Region, options: &Options) -> So
 /// ```
 #[derive(Clone, Debug)]
 pub struct Solver {
-    prepared: Arc<Prepared>,
+    tables: Arc<TileTables>,
 }
 
 impl Solver {
     /// Takes a tile set. Each table is built when a solve first needs it.
     pub fn new(tiles: &TileSet) -> Self {
-        Self { prepared: Arc::new(Prepared::new(tiles, super::Settings::DEFAULT.tables)) }
+        Self { tables: Arc::new(TileTables::new(tiles, &Tuning::DEFAULT, Memory::default())) }
     }
 
     /// The tile set.
     pub fn tiles(&self) -> &TileSet {
-        &self.prepared.tiles
+        &self.tables.tiles
     }
 
     /// Decides whether the tiles cover `region`, however long that takes.
@@ -73,7 +71,7 @@ impl Solver {
 
     /// Decides whether the tiles cover `region`.
     pub fn solve_with(&self, region: &Region, options: &Options) -> Solution {
-        solve_prepared(&self.prepared_for(options), region, options)
+        Scope::new(options.memory(), options.threads).solve(&self.tables_for(options), region, options)
     }
 
     /// Lists the tilings of `region`, in no particular order.
@@ -83,7 +81,7 @@ impl Solver {
 
     /// Lists the tilings of `region` on one thread, within the limits of `options`.
     pub fn tilings_with(&self, region: &Region, options: &Options) -> Tilings {
-        Tilings::new(self.prepared_for(options), region.clone(), options.clone())
+        Tilings::new(self.tables_for(options), region.clone(), options.clone())
     }
 
     /// The tiles that arc consistency leaves in each cell, or `None` if it leaves a cell without any.
@@ -93,15 +91,16 @@ impl Solver {
         options: &Options,
         memory: &Memory,
     ) -> Result<Option<Candidates>, Reason> {
-        let shared = Shared::new(memory.clone());
-        Candidates::new(Context { prepared: &self.prepared_for(options), region, options, shared: &shared })
+        Candidates::new(self.tables_for(options), region, options, memory)
     }
 
-    fn prepared_for(&self, options: &Options) -> Arc<Prepared> {
-        if options.settings.tables == self.prepared.table_settings {
-            Arc::clone(&self.prepared)
+    /// Its own tables, unless the options ask for them to be stored in another way.
+    fn tables_for(&self, options: &Options) -> Arc<TileTables> {
+        let tuning = &options.settings.tuning;
+        if TileTables::limits_of(tuning) == self.tables.limits {
+            Arc::clone(&self.tables)
         } else {
-            Arc::new(Prepared::new(self.tiles(), options.settings.tables))
+            Arc::new(TileTables::new(self.tiles(), tuning, options.memory()))
         }
     }
 }

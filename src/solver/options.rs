@@ -5,9 +5,10 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::{Memory, Reason, Settings, Statistics, Ticks};
-use crate::limits::Interrupt;
-use crate::wang::{Color, Deadline, Side};
+use super::model::EdgeLiteral;
+use super::portfolio::{Settings, Statistics};
+use crate::limits::{Interrupt, Memory, Reason, Ticks};
+use crate::wang::Deadline;
 
 /// The limits and wishes of one solve. The default has no limit but the memory that the process can get.
 #[derive(Clone, Debug)]
@@ -24,7 +25,8 @@ pub struct Options {
     pub shared_memory: Option<Memory>,
     /// The most threads that it may use. Small problems start none.
     pub threads: NonZeroUsize,
-    /// Asks for a varied tiling, steered by the set's weights: the same for the same seed on one thread.
+    /// Asks for a varied tiling, steered by the set's weights: the same for the same seed on one thread,
+    /// unless a method runs short of memory.
     pub seed: Option<u64>,
     /// Whether an UNSAT answer must come with its proof.
     pub proof: bool,
@@ -124,19 +126,4 @@ impl fmt::Debug for dyn Observer + '_ {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.pad("Observer")
     }
-}
-
-/// The statement that one side of a cell has one of some colours, or none of them.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct EdgeLiteral {
-    /// The cell's column.
-    pub x: u32,
-    /// The cell's row.
-    pub y: u32,
-    /// The side.
-    pub side: Side,
-    /// Whether it has none of the colours.
-    pub negated: bool,
-    /// The colours.
-    pub colors: Vec<Color>,
 }

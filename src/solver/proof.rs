@@ -2,6 +2,8 @@
 
 use std::io::Write;
 
+use crate::collections::reserve_in;
+use crate::limits::{Claim, OutOfMemory};
 use crate::wang::{Color, Side};
 
 /// The text of a proof, written a step at a time: an optional [`window`](Self::window), then
@@ -30,6 +32,11 @@ impl Proof {
     /// The text so far.
     pub fn as_bytes(&self) -> &[u8] {
         &self.text
+    }
+
+    /// Makes room for `bytes` more of text, which `claim` then covers.
+    pub(super) fn reserve(&mut self, bytes: usize, claim: &mut Claim) -> Result<(), OutOfMemory> {
+        reserve_in(&mut self.text, bytes, claim)
     }
 
     /// Only the cells of this box count. It may cross the seam of a wrapped axis.

@@ -183,6 +183,11 @@ impl TileSet {
         self.weights.as_deref()
     }
 
+    /// The same without a copy, for a search that keeps them.
+    pub(crate) fn shared_weights(&self) -> Option<Arc<[f64]>> {
+        self.weights.clone()
+    }
+
     /// Which piece or symbol each tile stands for, if the set belongs to a problem that was
     /// [stated](super::Problem::stated) by pieces or symbols. No solver looks at this.
     pub fn translation(&self) -> Option<&Translation> {

@@ -31,7 +31,7 @@ fn random_strip(seed: u64) -> Problem {
 
 #[test]
 fn lines_agree_with_kissat() {
-    let options = Options { settings: Settings::DEFAULT.only(&[Method::Lines]), ..Options::default() };
+    let options = Options { settings: Settings::DEFAULT.only(&[Method::Transfer]), ..Options::default() };
     let (mut tiled, mut refuted) = (0, 0);
     for seed in seeds(500) {
         let Problem { tiles, region } = &random_strip(seed);

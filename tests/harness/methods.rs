@@ -33,20 +33,20 @@ fn every_method_and_option_is_listed_with_a_default_that_solve_accepts() {
 
 #[test]
 fn solve_runs_only_the_methods_that_are_left() {
-    let others = names().into_iter().filter(|name| name != "search").collect::<Vec<_>>().join(",");
-    for flags in ["--only search".into(), format!("--without {others}")] {
+    let others = names().into_iter().filter(|name| name != "cdcl").collect::<Vec<_>>().join(",");
+    for flags in ["--only cdcl".into(), format!("--without {others}")] {
         let (status, said) = run(&format!("solve pipeline_sat --statistics {flags}"));
         let answered = said.lines().find(|line| line.ends_with("answered"));
-        assert!(status == 10 && answered.is_some_and(|line| line.starts_with("search")), "{said}");
+        assert!(status == 10 && answered.is_some_and(|line| line.starts_with("cdcl")), "{said}");
     }
-    assert_eq!(run("solve pipeline_sat --only search --without search").0, 0);
+    assert_eq!(run("solve pipeline_sat --only cdcl --without cdcl").0, 0);
 }
 
 #[test]
 fn a_bad_name_or_value_is_refused() {
     let option = &Settings::options()[0].name;
     for (flags, cause) in [
-        ("--only search,guess".into(), "there is no method \"guess\""),
+        ("--only cdcl,guess".into(), "there is no method \"guess\""),
         ("--without=".into(), "there is no method \"\""),
         ("--option luck=1".into(), "there is no option \"luck\""),
         (format!("--option {option}"), "NAME=VALUE"),
@@ -58,14 +58,14 @@ fn a_bad_name_or_value_is_refused() {
             assert!(status == 2 && said.contains(cause), "{command} {flags}: {said}");
         }
     }
-    assert_eq!(run("solve pipeline_sat --engine native-reference --only search").0, 2);
+    assert_eq!(run("solve pipeline_sat --engine native-reference --only cdcl").0, 2);
 }
 
 #[test]
 fn a_sample_says_which_method_answered() {
     let worker = format!("--worker \"w='{WANGBENCH}' worker --only search\" --engine w");
     let ran = Bench::new().run(&format!("{ONCE} --case pipeline_sat {worker} --engine native-reference"));
-    assert_eq!(ran.column("answered_by"), ["search", "null"], "{}", ran.errors);
+    assert_eq!(ran.column("answered_by"), ["cdcl", "null"], "{}", ran.errors);
     assert!(ran.errors.contains("Answered"), "{}", ran.errors);
 }
 

@@ -1,6 +1,7 @@
 //! The solver's own proofs.
 
 use std::collections::HashMap;
+use std::sync::LazyLock;
 
 use rand::RngExt;
 use wangbench::families::Recipe;
@@ -17,14 +18,25 @@ use crate::support::*;
 
 /// The proof that some methods find with little work. Even small problems restart, drop clauses and start threads.
 fn proof_by(methods: &[Method], threads: usize, problem: &Problem) -> Option<Proof> {
-    let mut settings =
-        Settings { work_alone: 0, least_cells_per_strip: 1, always_sweep: true, ..Settings::DEFAULT };
-    (settings.search.first_restart, settings.search.restart_interval, settings.search.reduction_growth) =
-        (4, 2, 1);
+    static SETTINGS: LazyLock<Settings> = LazyLock::new(|| {
+        let mut settings = Settings::DEFAULT;
+        for (name, value) in [
+            ("schedule-ticks-alone", "0"),
+            ("sweep-least-cells-per-strip", "1"),
+            ("sweep-takes-any-region", "1"),
+            ("search-first-restart", "4"),
+            ("search-stable-interval", "2"),
+            ("search-reduction-interval", "4"),
+            ("search-reduction-growth", "1"),
+        ] {
+            settings.set(name, value).unwrap();
+        }
+        settings
+    });
     let options = Options {
-        settings: settings.only(methods),
+        settings: SETTINGS.only(methods),
         threads: threads.try_into().unwrap(),
-        work: Some(if methods.contains(&Method::Search) || methods == [Method::Blocks] {
+        work: Some(if methods.contains(&Method::Cdcl) || methods == [Method::Blocks] {
             1 << 30
         } else {
             1 << 18
@@ -38,14 +50,14 @@ fn proof_by(methods: &[Method], threads: usize, problem: &Problem) -> Option<Pro
 }
 
 const REFUTING: [Method; 8] = [
-    Method::Plain,
-    Method::Direct,
-    Method::Sweep,
-    Method::Weights,
-    Method::Lines,
     Method::Windows,
-    Method::Starts,
-    Method::Search,
+    Method::Backtracking,
+    Method::Sweep,
+    Method::Coloring,
+    Method::Transfer,
+    Method::Augmenting,
+    Method::BitParallel,
+    Method::Cdcl,
 ];
 
 #[test]
@@ -70,9 +82,8 @@ fn each_methods_proof_holds_and_never_for_a_near_neighbor_with_a_tiling() {
             }
         }
     }
-    // A region this small has no window.
-    let mut counts =
-        REFUTING.iter().filter(|&&method| method != Method::Windows).map(|method| proofs.get(method));
+
+    let mut counts = REFUTING.iter().map(|method| proofs.get(method));
     assert!(counts.all(|count| count > Some(&50)) && neighbors > 500, "{proofs:?}, {neighbors}");
 }
 
@@ -91,7 +102,7 @@ fn harder_problems(quick: u64) -> impl Iterator<Item = (u64, Problem, Proof)> {
             Some(recipe) => format!("{recipe} {seed}").parse::<Recipe>().unwrap().problem().unwrap(),
             None => Reduction::new(&random_formula(seed, 3)).unwrap().problem,
         };
-        proof_by(&[Method::Search], 1, &problem).map(|proof| (seed, problem, proof))
+        proof_by(&[Method::Cdcl], 1, &problem).map(|proof| (seed, problem, proof))
     })
 }
 
@@ -99,7 +110,7 @@ fn harder_problems(quick: u64) -> impl Iterator<Item = (u64, Problem, Proof)> {
 fn proofs_hold_on_any_number_of_threads() {
     let mut checked = 0;
     for (seed, problem, _) in harder_problems(100) {
-        for methods in [&[Method::Search][..], &Method::ALL] {
+        for methods in [&[Method::Cdcl][..], &Method::ALL] {
             let proof = proof_by(methods, [2, 3, 8][seed as usize % 3], &problem).unwrap();
             assert_eq!(fault(&problem, proof.as_bytes()), None, "seed {seed}");
             checked += 1;
@@ -136,7 +147,7 @@ fn no_proof_survives_the_loss_of_what_made_the_problem_fail() {
     for (seed, problem, proof) in harder_problems(100) {
         let mut rng = rng(seed);
         let neighbor = part_of(&problem, |x, _| x > 0, || rng.random_bool(0.7));
-        if proof_by(&[Method::Search], 1, &neighbor).is_some() {
+        if proof_by(&[Method::Cdcl], 1, &neighbor).is_some() {
             continue;
         }
         let lines: Vec<&[u8]> = proof.as_bytes().split_inclusive(|&byte| byte == b'\n').collect();
@@ -160,7 +171,7 @@ fn the_cores_of_its_proofs_have_no_tiling() {
         harder_problems(21).filter(|(_, problem, _)| problem.region.positions() < 100)
     {
         let core = core_of(&problem, &proof);
-        assert!(proof_by(&[Method::Search], 1, &core).is_some(), "seed {seed}");
+        assert!(proof_by(&[Method::Cdcl], 1, &core).is_some(), "seed {seed}");
         smaller += u32::from(core.region.active_cells() < problem.region.active_cells());
     }
     assert!(smaller >= 2, "{smaller}");

@@ -35,13 +35,13 @@ fn a_circuit_without_its_crossings_has_the_answer_of_its_formula() {
         let problem = if seed % 2 == 0 { problem.transposed() } else { problem.mirrored() }.shuffled(seed);
         let options = Options {
             proof: true,
-            settings: eager().only(&[Method::Crossings]),
-            ..alone(Method::Crossings, u64::MAX)
+            settings: eager().only(&[Method::Elimination]),
+            ..alone("elimination", u64::MAX)
         };
         judge.solve(&problem, (0..1 << VARIABLES).any(satisfies), seed, options);
     }
-    judge.assert_answered(&[Method::Crossings], true, 10);
-    judge.assert_answered(&[Method::Crossings], false, 10);
+    judge.assert_answered(&[Method::Elimination], true, 10);
+    judge.assert_answered(&[Method::Elimination], false, 10);
 }
 
 #[test]
@@ -64,15 +64,18 @@ fn wires_may_cross_seams_end_at_holes_and_meet_any_gate() {
             builder = if rng.random_bool(0.01) { builder.hole(x, y) } else { builder.pin(x, y, kept) };
         }
         let problem = Problem { tiles, region: builder.build().unwrap() };
-        let expected = solve_with(&problem.tiles, &problem.region, &alone(Method::Search, u64::MAX));
-        for method in [Method::Crossings, Method::Lanes] {
-            let options =
-                Options { proof: true, settings: eager().only(&[method]), ..alone(method, 5_000_000) };
+        let expected = solve_with(&problem.tiles, &problem.region, &alone("cdcl-long", u64::MAX));
+        for method in [Method::Elimination, Method::BitParallel] {
+            let options = Options {
+                proof: true,
+                settings: eager().only(&[method]),
+                ..alone(&method.to_string(), 5_000_000)
+            };
             judge.solve(&problem, expected.answer.is_satisfiable().unwrap(), seed, options);
         }
     }
-    judge.assert_answered(&[Method::Crossings, Method::Lanes], true, 50);
-    judge.assert_answered(&[Method::Crossings, Method::Lanes], false, 20);
+    judge.assert_answered(&[Method::Elimination, Method::BitParallel], true, 50);
+    judge.assert_answered(&[Method::Elimination, Method::BitParallel], false, 20);
 }
 
 /// The shorter factor has more bits than number the lanes, so they must backtrack.
@@ -83,8 +86,8 @@ fn lanes_find_factors_and_prove_primes() {
         let (family, expected) = if seed % 2 == 0 { ("factoring", true) } else { ("prime", false) };
         let problem = made(&format!("{family} 24x12 {seed}"));
         let problem = if seed % 3 == 0 { problem.transposed() } else { problem.mirrored() }.shuffled(seed);
-        judge.solve(&problem, expected, seed, Options { proof: true, ..alone(Method::Lanes, 1 << 30) });
+        judge.solve(&problem, expected, seed, Options { proof: true, ..alone("bit-parallel", 1 << 30) });
     }
-    judge.assert_answered(&[Method::Lanes], true, 3);
-    judge.assert_answered(&[Method::Lanes], false, 3);
+    judge.assert_answered(&[Method::BitParallel], true, 3);
+    judge.assert_answered(&[Method::BitParallel], false, 3);
 }

@@ -2,38 +2,70 @@
 
 use std::collections::HashMap;
 use std::num::NonZeroUsize;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock};
 
 use wangbench::check::proof::check;
 use wangbench::solver::optimized::solve_with;
 use wangbench::solver::{EdgeLiteral, Method, Observer, Options, Settings};
 use wangbench::wang::{Answer, Problem, TileSet, Tiling, verify};
 
-/// Settings under which small problems take turns, restart, lift levels, drop clauses and start threads.
-pub fn eager() -> Settings {
-    let mut settings = Settings {
-        shortest_turn: 1000,
-        longest_turn: 5000,
-        work_alone: 0,
-        least_cells_per_strip: 1,
-        always_sweep: true,
-        trial_ticks: 2000,
-        conflicts_per_block_size: 1,
-        plot_side: 3,
-        ..Settings::DEFAULT
-    };
-    (settings.search.first_restart, settings.search.restart_interval, settings.search.reduction_growth) =
-        (4, 2, 1);
-    (settings.search.focused_restart_interval, settings.search.mode_lengths) = (1, [8, 8]);
-    (settings.search.first_shrink, settings.search.longest_backjump) = (0, 0);
+/// The settings with some options changed, given as `NAME=VALUE NAME=VALUE`.
+pub fn changed(mut settings: Settings, options: &str) -> Settings {
+    for (name, value) in options.split_whitespace().map(|option| option.split_once('=').unwrap()) {
+        settings.set(name, value).unwrap();
+    }
     settings
 }
 
-/// One method with its shipped settings.
-pub fn alone(method: Method, work: u64) -> Options {
-    Options { settings: Settings::DEFAULT.only(&[method]), work: Some(work), ..Options::default() }
+/// The settings with only one configuration of one method, named as its options are.
+pub fn only_configuration(settings: Settings, name: &str) -> Settings {
+    static SHARES: LazyLock<Vec<String>> = LazyLock::new(|| {
+        Settings::options()
+            .into_iter()
+            .map(|option| option.name)
+            .filter(|name| name.ends_with("-share"))
+            .collect()
+    });
+    let method = Method::ALL.into_iter().find(|method| name.starts_with(&method.to_string())).unwrap();
+    let others = SHARES
+        .iter()
+        .filter(|share| share.starts_with(&method.to_string()) && **share != format!("{name}-share"));
+    others.fold(settings.only(&[method]), |settings, share| changed(settings, &format!("{share}=0")))
 }
+
+/// Settings under which small problems take turns, restart, lift levels, drop clauses and start threads.
+pub fn eager() -> Settings {
+    static EAGER: LazyLock<Settings> = LazyLock::new(|| {
+        changed(
+            Settings::DEFAULT,
+            "schedule-shortest-turn=1000 schedule-longest-turn=5000 schedule-ticks-alone=0 trials-ticks=2000
+             sweep-least-cells-per-strip=1 sweep-takes-any-region=1 blocks-conflicts-per-size=1
+             lns-block-side=3 lns-look-ahead=1 lns-first-radius=1 lns-decided-margin=0 coloring-rounding-interval=4
+             search-first-restart=4 search-stable-interval=2 search-focused-interval=1 search-stable-length=8
+             search-focused-length=8 search-reduction-interval=4 search-reduction-growth=1 search-first-minimization=0
+             search-longest-backjump=0",
+        )
+    });
+    *EAGER
+}
+
+/// One method or configuration with its shipped settings.
+pub fn alone(name: &str, work: u64) -> Options {
+    let settings = match name.parse() {
+        Ok(method) => Settings::DEFAULT.only(&[method]),
+        Err(_) => only_configuration(Settings::DEFAULT, name),
+    };
+    Options { settings, work: Some(work), ..Options::default() }
+}
+
+/// Every configuration, alone and eager.
+static CONFIGURATIONS: LazyLock<Vec<(String, Settings)>> = LazyLock::new(|| {
+    let names = Settings::options()
+        .into_iter()
+        .filter_map(|option| Some(option.name.strip_suffix("-share")?.to_owned()));
+    names.map(|name| (name.clone(), only_configuration(eager(), &name))).collect()
+});
 
 /// Holds every learned or imported clause against a tiling.
 struct ClauseWatch {
@@ -74,28 +106,36 @@ impl Judge {
             threads: NonZeroUsize::new(threads).unwrap(),
             ..Options::default()
         };
-        let mut listed = eager();
-        (listed.tables.most_bits, listed.tables.most_examined) = (0, [0, 3, 1000][seed as usize % 3]);
-        let alone =
-            Method::ALL.map(|method| Options { work: Some(1_000_000), ..with(eager().only(&[method]), 1) });
+        let sparse = format!(
+            "tables-most-dense-values=0 search-eager-values=1 tables-most-examined={}",
+            [0, 3, 1000][seed as usize % 3]
+        );
+        let sparse = changed(eager(), &sparse);
+        // The checks of the search's whole state take too long on a large region.
+        let checked = |settings| {
+            changed(
+                settings,
+                &format!("search-checks-invariants={}", u8::from(problem.region.positions() <= 64)),
+            )
+        };
+        let alone = CONFIGURATIONS.iter().filter(|(name, _)| name != "blocks");
+        let alone = alone.map(|&(_, settings)| Options { work: Some(1_000_000), ..with(settings, 1) });
         let complete = [
-            with(eager().only(&[Method::Search]), 1 + seed as usize % 3),
+            with(checked(eager().only(&[Method::Cdcl])), 1 + seed as usize % 3),
             with(eager(), [2, 3, 8][seed as usize % 3]),
         ];
         // A table that hardly looks at its tuples can take exponential time on a wire.
         let lazy = [
-            with(listed.only(&[Method::Search]), 1 + seed as usize / 3 % 2),
-            with(listed.only(&[Method::Sweep, Method::Starts]), 3),
+            with(checked(sparse.only(&[Method::Cdcl])), 1 + seed as usize / 3 % 2),
+            with(sparse.only(&[Method::Sweep, Method::Lns]), 3),
         ];
         let lazy = lazy.map(|options| Options { work: Some(5_000_000), ..options });
-        let mut small_blocks = eager().only(&[Method::Blocks]);
-        (small_blocks.most_block_patterns, small_blocks.block_reach) = (400, seed as u32 % 4);
+        let small_blocks = changed(
+            eager().only(&[Method::Blocks]),
+            &format!("blocks-most-patterns=400 blocks-reach={}", seed % 4),
+        );
         let blocks = Options { work: Some(20_000_000), ..with(small_blocks, 1 + seed as usize % 2) };
-        let alone = alone
-            .into_iter()
-            .filter(|options| options.settings.shares[Method::Blocks as usize].weight == 0.0)
-            .chain([blocks]);
-        for options in alone.chain(complete).chain(lazy) {
+        for options in alone.chain([blocks]).chain(complete).chain(lazy) {
             let watch = shipped.clone().map(|tiling| {
                 Arc::new(ClauseWatch { tiles: problem.tiles.clone(), tiling, clauses: 0.into() })
             });

@@ -7,6 +7,7 @@ use wangbench::solver::optimized::{Solver, solve_with};
 use wangbench::solver::{Cancel, Contradiction, Method, Observer, Options, Reason, Settings, Statistics};
 use wangbench::wang::{Answer, Deadline, Problem};
 
+use crate::judge::changed;
 use crate::problems::made;
 
 fn reason_for(problem: &Problem, options: &Options) -> Option<Reason> {
@@ -57,18 +58,18 @@ fn an_observer_hears_of_progress_and_can_cancel() {
 
 #[test]
 fn refuses_what_does_not_fit() {
-    let settings = Settings { grace: 1_000_000, ..Settings::DEFAULT };
+    let settings = changed(Settings::DEFAULT, "schedule-grace=1000000");
     let within = |bytes, settings| Options { memory_limit: Some(bytes), settings, ..Options::default() };
     let is_refused = |problem, options| matches!(reason_for(&problem, &options), Some(Reason::Memory(_)));
     assert!(is_refused(made("free:cohen 40000 0"), within(1 << 30, settings)), "the tiling");
     assert!(is_refused(made("torus:kari 2001 0"), within(1 << 26, settings)), "the grid");
-    assert!(is_refused(endless(), within(1_600_000, settings.only(&[Method::Search]))), "the clauses");
+    assert!(is_refused(endless(), within(1_600_000, settings.only(&[Method::Cdcl]))), "the clauses");
     assert_eq!(reason_for(&made("free:jeandel-vanier-7 40000 0"), &within(1 << 26, Settings::DEFAULT)), None);
 }
 
 #[test]
 fn says_when_no_method_is_left() {
-    let options = Options { settings: Settings::DEFAULT.only(&[Method::Plain]), ..Options::default() };
+    let options = Options { settings: Settings::DEFAULT.only(&[Method::Windows]), ..Options::default() };
     assert_eq!(reason_for(&endless(), &options), Some(Reason::NoMethod));
 }
 

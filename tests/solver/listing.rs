@@ -7,13 +7,13 @@ use wangbench::solver::optimized::Solver;
 use wangbench::wang::{Problem, TileId, Tiling, verify};
 
 use crate::common::{brute_force_count, brute_force_tilings, random_problem, random_wrapped_problem, seeds};
-use crate::judge::eager;
+use crate::judge::{changed, eager};
 use crate::problems::published_square;
 
 fn options(seed: u64) -> Options {
     let mut settings = eager();
     if seed.is_multiple_of(3) {
-        (settings.tables.most_bits, settings.tables.most_examined) = (0, 2);
+        settings = changed(settings, "tables-most-dense-values=0 tables-most-examined=2");
     }
     Options { settings, ..Options::default() }
 }

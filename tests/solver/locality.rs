@@ -7,7 +7,7 @@ use wangbench::solver::{Method, Options};
 use wangbench::wang::{Problem, Region, TileId, Wrap};
 
 use crate::common::seeds;
-use crate::judge::{Judge, alone};
+use crate::judge::{Judge, alone, changed};
 use crate::problems::complete_set;
 
 /// Each cell keeps a share of the 81 tiles of three colours, and if `is_planted` that of a hidden tiling.
@@ -27,9 +27,14 @@ fn scattered(seed: u64, side: u32, wrap: Wrap, share: f64, is_planted: bool) -> 
 }
 
 fn lifting_beyond(longest_backjump: usize) -> Options {
-    let mut options = Options { proof: true, ..alone(Method::Search, u64::MAX) };
-    options.settings.search.longest_backjump = longest_backjump;
-    options
+    let options = Options { proof: true, ..alone("cdcl-long", u64::MAX) };
+    Options {
+        settings: changed(
+            options.settings,
+            &format!("search-longest-backjump={longest_backjump} search-checks-invariants=1"),
+        ),
+        ..options
+    }
 }
 
 #[test]
@@ -39,17 +44,18 @@ fn lifted_levels_change_no_answer() {
         let wrap = Wrap { x: seed % 3 == 0, y: seed % 5 == 0 };
         let share = [0.12, 0.14][seed as usize / 2 % 2];
         let problem = scattered(seed, 8 + seed as u32 % 9, wrap, share, seed % 2 == 0);
-        let plain = solve_with(&problem.tiles, &problem.region, &lifting_beyond(usize::MAX));
+        let plain = solve_with(&problem.tiles, &problem.region, &lifting_beyond(1_000_000));
         let mut options = lifting_beyond(seed as usize % 4);
         if seed % 7 == 0 {
-            (options.settings.tables.most_bits, options.settings.tables.most_examined) = (0, 30);
+            options.settings =
+                changed(options.settings, "tables-most-dense-values=0 tables-most-examined=30");
         }
         other_paths +=
             u32::from(solve_with(&problem.tiles, &problem.region, &options).decisions != plain.decisions);
         judge.solve(&problem, plain.answer.is_satisfiable().unwrap(), seed, options);
     }
     assert!(other_paths > 60, "levels were lifted in only {other_paths} searches");
-    judge.assert_answered(&[Method::Search], false, 15);
+    judge.assert_answered(&[Method::Cdcl], false, 15);
 }
 
 /// Some starts decide by their scan alone, which must come back to whatever a lifted level reopens.
@@ -58,11 +64,11 @@ fn a_scan_misses_no_variable_after_a_lift() {
     let mut judge = Judge::default();
     for seed in seeds(400) {
         let problem = scattered(seed, 11, Wrap { x: false, y: true }, 0.12, true);
-        let mut options = alone(Method::Starts, 30_000_000);
-        (options.settings.search.longest_backjump, options.settings.trial_ticks) = (0, 1 << 30);
+        let mut options = alone("cdcl-restarts", 30_000_000);
+        options.settings = changed(options.settings, "search-longest-backjump=0 trials-ticks=1e9");
         judge.solve(&problem, true, seed, options);
     }
-    judge.assert_answered(&[Method::Starts], true, 300);
+    judge.assert_answered(&[Method::Cdcl], true, 300);
 }
 
 #[test]
@@ -70,7 +76,7 @@ fn lifted_levels_neither_lose_nor_repeat_a_listed_tiling() {
     let mut listed = 0;
     for seed in seeds(60) {
         let Problem { tiles, region } = scattered(seed, 5, Wrap { x: true, y: true }, 0.11, true);
-        let [plain, lifted] = [usize::MAX, 0]
+        let [plain, lifted] = [1_000_000, 0]
             .map(|longest| Solver::new(&tiles).tilings_with(&region, &lifting_beyond(longest)).count());
         assert_eq!(lifted, plain, "seed {seed}");
         listed += plain;
@@ -79,7 +85,7 @@ fn lifted_levels_neither_lose_nor_repeat_a_listed_tiling() {
 }
 
 #[test]
-fn plots_tile_a_large_region_or_find_the_part_that_has_no_tiling() {
+fn blocks_tile_a_large_region_and_windows_find_the_part_that_has_no_tiling() {
     let mut judge = Judge::default();
     for seed in seeds(16) {
         let wrap = Wrap { x: seed % 3 == 0, y: seed % 4 == 1 };
@@ -102,10 +108,11 @@ fn plots_tile_a_large_region_or_find_the_part_that_has_no_tiling() {
             }
             problem.region = builder.build().unwrap();
         }
-        let mut options = Options { proof: true, ..alone(Method::Plots, 1 << 30) };
-        options.settings.plot_side = 9;
+        let mut options =
+            Options { proof: true, ..alone(if expected { "lns-rolling" } else { "windows" }, 1 << 30) };
+        options.settings = changed(options.settings, "lns-block-side=9");
         judge.solve(&problem, expected, seed, options);
     }
-    judge.assert_answered(&[Method::Plots], true, 8);
-    judge.assert_answered(&[Method::Plots], false, 8);
+    judge.assert_answered(&[Method::Lns], true, 8);
+    judge.assert_answered(&[Method::Windows], false, 8);
 }

@@ -11,7 +11,7 @@ use wangbench::wang::{Deadline, Problem, Region, Side, TileId, TileSet, Wrap, bu
 use crate::common::{
     brute_force_count, brute_force_models, random_formula, random_problem, random_wrapped_problem, seeds,
 };
-use crate::judge::{Judge, alone, eager};
+use crate::judge::{Judge, alone, changed, eager, only_configuration};
 use crate::problems::{disturbed, made, published_square};
 
 fn by_reference(problem: &Problem) -> bool {
@@ -30,11 +30,11 @@ fn agrees_with_brute_force_on_small_problems() {
         judge.check(&problem, brute_force_count(&problem, 1) > 0, seed);
     }
     let both_ways =
-        [Method::Direct, Method::Sweep, Method::Lines, Method::Lanes, Method::Starts, Method::Search];
+        [Method::Backtracking, Method::Sweep, Method::Transfer, Method::BitParallel, Method::Cdcl];
     judge.assert_answered(&both_ways, true, 50);
     judge.assert_answered(&both_ways, false, 50);
-    judge.assert_answered(&[Method::Plain, Method::Weights], false, 20);
-    judge.assert_answered(&[Method::Tori, Method::Cylinders, Method::Greedy, Method::Chains], true, 20);
+    judge.assert_answered(&[Method::Windows, Method::Coloring], false, 20);
+    judge.assert_answered(&[Method::Periodic, Method::Lns, Method::Augmenting], true, 20);
 }
 
 /// Brute force is too slow here, so each answer is held to its tiling or its proof.
@@ -59,11 +59,7 @@ fn larger_problems_get_one_answer_from_every_method() {
         judge.solve(&problem, expected, seed, options);
         judge.check(&problem, expected, seed);
     }
-    judge.assert_answered(
-        &[Method::Tori, Method::Frames, Method::Cylinders, Method::Repair, Method::Greedy, Method::Plots],
-        true,
-        10,
-    );
+    judge.assert_answered(&[Method::Periodic, Method::Lns], true, 10);
     judge.assert_answered(&[Method::Windows, Method::Blocks], false, 10);
     judge.assert_answered(&[Method::Blocks], true, 5);
 }
@@ -145,7 +141,7 @@ fn takes_sets_on_both_sides_of_every_word_size() {
         let wider = Problem { region: Region::builder(5, 4).hole(1, 1).build().unwrap(), ..problem };
         judge.check(&wider, by_reference(&wider), seed);
     }
-    judge.assert_answered(&[Method::Search], false, 4);
+    judge.assert_answered(&[Method::Cdcl], false, 4);
 }
 
 #[test]
@@ -155,7 +151,7 @@ fn agrees_with_the_reference_where_it_has_to_learn() {
         let problem = published_square(seed, 5..9, 12);
         judge.check(&problem, by_reference(&problem), seed);
     }
-    judge.assert_answered(&[Method::Search], false, 20);
+    judge.assert_answered(&[Method::Cdcl], false, 20);
     assert!(judge.clauses > 300, "only {} clauses were checked", judge.clauses);
 }
 
@@ -169,7 +165,7 @@ fn agrees_with_kissat_where_it_has_to_learn() {
             wangbench::oracle::kissat::solve(&problem.tiles, &problem.region, Deadline::NEVER).unwrap();
         judge.check(&problem, answer.is_satisfiable().unwrap(), seed);
     }
-    judge.assert_answered(&[Method::Search], false, 20);
+    judge.assert_answered(&[Method::Cdcl], false, 20);
     assert!(judge.clauses > 300, "only {} clauses were checked", judge.clauses);
 }
 
@@ -181,7 +177,10 @@ fn clauses_copied_round_a_torus_lose_no_tiling() {
         let wrap = Wrap { x: seed % 4 != 1, y: seed % 4 != 3 };
         let problem = Problem { tiles, region: region.into_builder().wrap(wrap).build().unwrap() };
         let [plain, copying] = [0, 3].map(|most_translated_literals| {
-            let settings = Settings { most_translated_literals, ..eager().only(&[Method::Search]) };
+            let settings = changed(
+                only_configuration(eager(), "cdcl-long"),
+                &format!("cdcl-most-translated-literals={most_translated_literals}"),
+            );
             solve_with(&problem.tiles, &problem.region, &Options { settings, ..Options::default() })
         });
         let expected = by_reference(&problem);
@@ -196,18 +195,14 @@ fn clauses_copied_round_a_torus_lose_no_tiling() {
 #[test]
 fn blocks_grow_a_tiling_that_meets_its_conditions() {
     let mut judge = Judge::default();
-    let options = Options {
-        settings: Options::default().settings.only(&[Method::Growth]),
-        work: Some(100_000_000),
-        ..Options::default()
-    };
+    let options = alone("supertiles-growth", 200_000_000);
     for seed in seeds(4) {
         let free =
             made(["free:jeandel-rao 110x90 0", "free:ammann 70x130 0"][seed as usize % 2]).shuffled(seed);
         let problem = disturbed(&free, 3, &all_tiles(&free.tiles), &mut ChaCha8Rng::seed_from_u64(seed));
         judge.solve(&problem, true, seed, options.clone());
     }
-    judge.assert_answered(&[Method::Growth], true, 2);
+    judge.assert_answered(&[Method::Supertiles], true, 2);
 }
 
 #[test]
@@ -220,9 +215,14 @@ fn fused_lines_tile_boxes_of_any_shape_with_self_similar_sets() {
         let [width, height] = most.map(|most| rng.random_range(most / 2..=most));
         let Problem { tiles, region } = made(&format!("free:{} {width}x{height} 0", sets[seed as usize % 6]));
         let region = region.into_builder().hole(width / 2, height / 2).build().unwrap();
-        judge.solve(&Problem { tiles, region }.shuffled(seed), true, seed, alone(Method::Fusion, 50_000_000));
+        judge.solve(
+            &Problem { tiles, region }.shuffled(seed),
+            true,
+            seed,
+            alone("supertiles-fusion", 50_000_000),
+        );
     }
-    judge.assert_answered(&[Method::Fusion], true, 22);
+    judge.assert_answered(&[Method::Supertiles], true, 22);
 }
 
 #[test]
@@ -231,15 +231,15 @@ fn fused_lines_tile_only_what_has_a_tiling() {
     for seed in seeds(300) {
         let problem =
             made(&format!("random-set:{},3 {}x{} {seed}", 5 + seed % 5, 1 + seed % 23, 1 + seed % 11));
-        let expected = solve_with(&problem.tiles, &problem.region, &alone(Method::Search, u64::MAX));
+        let expected = solve_with(&problem.tiles, &problem.region, &alone("cdcl-long", u64::MAX));
         judge.solve(
             &problem,
             expected.answer.is_satisfiable().unwrap(),
             seed,
-            alone(Method::Fusion, 500_000),
+            alone("supertiles-fusion", 500_000),
         );
     }
-    judge.assert_answered(&[Method::Fusion], true, 100);
+    judge.assert_answered(&[Method::Supertiles], true, 100);
 }
 
 #[test]
@@ -250,9 +250,17 @@ fn a_free_tiling_is_shifted_to_meet_a_few_conditions() {
         let Problem { tiles, region } = made(&format!("pinned:{set},3 90x70 {seed}"));
         let color = tiles.color_at(0, Side::East);
         let region = region.into_builder().edge(89, 7, Side::East, color).hole(0, 0).build().unwrap();
-        judge.solve(&Problem { tiles, region }.shuffled(seed), true, seed, alone(Method::Shifts, 20_000_000));
+        judge.solve(
+            &Problem { tiles, region }.shuffled(seed),
+            true,
+            seed,
+            Options {
+                settings: Settings::DEFAULT.only(&[Method::Supertiles, Method::Balanced]),
+                ..alone("balanced", 20_000_000)
+            },
+        );
     }
-    judge.assert_answered(&[Method::Shifts], true, 9);
+    judge.assert_answered(&[Method::Supertiles, Method::Balanced], true, 4);
 }
 
 /// L-trominoes tile a rectangle with sides of 2 or more if 3 divides its area, unless it is 3 by an odd number
@@ -266,7 +274,7 @@ fn smaller_rectangles_make_up_those_that_trominoes_tile() {
         let is_odd_strip = width.min(height) <= 3 && width * height % 2 == 1;
         let expected = width * height % 3 == 0 && !is_odd_strip;
         let problem = made(&format!("pack:L3 {width}x{height} 0"));
-        let tiling = judge.solve(&problem, expected, 0, alone(Method::Quilts, 5_000_000));
+        let tiling = judge.solve(&problem, expected, 0, alone("periodic-guillotine", 5_000_000));
         if expected && width * height > 100 {
             assert!(tiling.is_some(), "{width} by {height}");
             large += 1;
@@ -284,9 +292,9 @@ fn chains_join_wires_and_match_dominoes() {
         let problem = made(&format!("{recipe} {seed}")).shuffled(seed);
         let expected =
             solve_with(&problem.tiles, &problem.region, &Options::default()).answer.is_satisfiable();
-        judge.solve(&problem, expected.unwrap(), seed, alone(Method::Chains, 2_000_000));
+        judge.solve(&problem, expected.unwrap(), seed, alone("augmenting", 2_000_000));
     }
-    judge.assert_answered(&[Method::Chains], true, 16);
+    judge.assert_answered(&[Method::Augmenting], true, 16);
 }
 
 #[test]

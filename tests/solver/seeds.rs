@@ -6,13 +6,21 @@ use wangbench::solver::{Method, Options, Settings};
 use wangbench::wang::{Problem, Region, TileSet, Tiling};
 
 use crate::common::{brute_force_count, random_wrapped_problem, seeds};
-use crate::judge::Judge;
+use crate::judge::{Judge, alone, changed};
 use crate::problems::made;
 
 fn varied(problem: &Problem, seed: u64, settings: Settings) -> Tiling {
     Judge::default()
         .solve(problem, true, seed, Options { seed: Some(seed), settings, ..Options::default() })
         .unwrap()
+}
+
+/// A tiling can only come from repeating a block, and its variety only from resampling.
+fn only_resampled() -> Settings {
+    changed(
+        Settings::DEFAULT.only(&[Method::Periodic, Method::Lns]),
+        "lns-greedy-share=0 lns-rolling-share=0",
+    )
 }
 
 #[test]
@@ -27,16 +35,15 @@ fn a_seed_changes_no_answer() {
             Options { seed: Some(seed), ..Options::default() },
         );
     }
-    judge.assert_answered(&[Method::Search], true, 5);
+    judge.assert_answered(&[Method::Cdcl], true, 5);
 }
 
 #[test]
 fn a_seed_repeats_and_no_block_does() {
-    let stirred = Settings::DEFAULT.only(&[Method::Tori]);
     let cases = [
         ("torus:cohen 48 0", Settings::DEFAULT),
         ("pack:L3 48 0", Settings::DEFAULT),
-        ("torus:cohen 48 0", stirred),
+        ("torus:cohen 48 0", only_resampled()),
     ];
     for (recipe, settings) in cases {
         let problem = made(recipe);
@@ -56,8 +63,8 @@ fn a_seed_repeats_and_no_block_does() {
 fn weights_are_not_taken_for_those_of_blocks() {
     let Problem { tiles, region } = made("free:ammann 100 0");
     let problem = Problem { tiles: tiles.with_weights(vec![2.0; 16]).unwrap(), region };
-    for method in [Method::Growth, Method::Blocks] {
-        let settings = Settings::DEFAULT.only(&[method]);
+    for method in ["supertiles-growth", "blocks"] {
+        let settings = alone(method, 0).settings;
         assert!(varied(&problem, 1, settings) != varied(&problem, 2, settings), "{method}");
     }
 }
@@ -66,8 +73,9 @@ fn weights_are_not_taken_for_those_of_blocks() {
 fn equal_tiles_are_as_frequent_as_their_weights() {
     let tiles = TileSet::new([[0; 4]; 2]).unwrap().with_weights(vec![1.0, 10.0]).unwrap();
     let problem = Problem { tiles, region: Region::rectangle(100, 100).unwrap() };
-    for method in [Method::Greedy, Method::Starts, Method::Tori] {
-        let tiling = varied(&problem, 7, Settings::DEFAULT.only(&[method]));
+    let [greedy, search] = [Method::Lns, Method::Cdcl].map(|method| Settings::DEFAULT.only(&[method]));
+    for (method, settings) in [("rows", greedy), ("the search", search), ("resampling", only_resampled())] {
+        let tiling = varied(&problem, 7, settings);
         let light = problem.region.cells().filter(|&(x, y)| tiling.get(x, y) == Some(0)).count();
         assert!((800..1020).contains(&light), "{method} laid {light} light tiles");
     }

@@ -59,7 +59,7 @@ pub fn run(arguments: Arguments) -> Outcome {
     }
     if arguments.proof_format == ProofFormat::Drat && tuning.selects_methods() {
         return Err(
-            "--proof-format drat runs only the method `search`, so it takes no --only or --without".into()
+            "--proof-format drat runs only the method `cdcl`, so it takes no --only or --without".into()
         );
     }
     let input = read_input(file)?;

@@ -1,150 +1,196 @@
-//! Learning a clause from a conflict, at the first unique implication point (Marques-Silva and
-//! Sakallah). The facts that take part are removals of single values.
+//! Learning a clause from a conflict, at the first unique implication point (Marques-Silva and Sakallah).
+//!
+//! Analysis keeps, for each variable, the values whose removal the conflict rests on: its *needed* values. The clause
+//! under way says that one of the needed values must stay. It walks down the trail, undoing it, and replaces each needed
+//! removal of the top level by its causes, until only one variable has any at that level.
 
-use super::export::LearnedClause;
+use super::minimize::Minimizer;
 use super::network::Var;
 use super::propagate::Antecedent;
-use super::shrink::Shrinking;
+use super::search::{Literal, Search};
 use super::strategy::RestartPolicy;
 use super::table::Table;
 use super::values::Values;
-use super::{Literal, Search};
-use crate::solver::model::worker::Ticks;
+use crate::collections::ClaimedVec;
+use crate::limits::{Memory, OutOfMemory, Ticks};
+
+const TICKS_PER_LITERAL: Ticks = 20;
 
 /// A variable's part in the conflict under analysis.
 #[derive(Clone, Debug, Default)]
 pub struct Marks<V> {
-    /// Values whose removal the conflict rests on.
+    /// The values whose removal the conflict rests on.
     pub needed: V,
     /// Those of them that went at the conflict's level.
     recent: V,
-    pub listed: bool,
+    /// Whether the variable is in [`Analysis::marked`].
+    is_listed: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+/// Room for the analysis of one conflict after another.
+#[derive(Debug)]
 pub struct Analysis<V> {
-    /// Empty until the first conflict: most problems never have one.
-    pub marks: Vec<Marks<V>>,
-    pub marked: Vec<Var>,
+    /// For each variable. All are empty between conflicts.
+    pub marks: ClaimedVec<Marks<V>>,
+    pub marked: ClaimedVec<Var>,
     /// How many variables have needed values that went at the conflict's level.
-    open_variables: usize,
-    levels: Vec<u32>,
-    pub causes: Vec<Literal<V>>,
-    pub shrinking: Shrinking<V>,
-    /// The learned clause: first the literal that it asserts, then the latest of the others.
-    pub clause: Vec<Literal<V>>,
-    pub learned: LearnedClause,
+    recent_variables: usize,
+    /// The result of the last explanation.
+    pub causes: ClaimedVec<Literal<V>>,
+    levels: ClaimedVec<u32>,
+    pub minimizer: Minimizer<V>,
+    /// The learned clause: first the literal that it asserts, then the one of the others that failed last.
+    pub clause: ClaimedVec<Literal<V>>,
+}
+
+impl<V: Values> Analysis<V> {
+    pub fn new(variables: usize, memory: &Memory) -> Result<Self, OutOfMemory> {
+        Ok(Self {
+            marks: ClaimedVec::filled(Marks::default(), variables, memory)?,
+            marked: ClaimedVec::new(memory),
+            recent_variables: 0,
+            causes: ClaimedVec::new(memory),
+            levels: ClaimedVec::new(memory),
+            minimizer: Minimizer::new(memory),
+            clause: ClaimedVec::new(memory),
+        })
+    }
 }
 
 impl<T: Table> Search<T> {
-    /// Fills `analysis.clause`, undoing part of the trail. Returns the clause's glue and the level
+    /// Fills `analysis.clause`, and undoes part of the top level on the way. Returns the clause's glue and the level
     /// at which it asserts its first literal, or `None` if the conflict rests on no decision.
-    pub(super) fn analyze(&mut self, conflict: Antecedent) -> Option<(u16, usize)> {
-        if self.levels.is_empty() {
-            return None;
-        }
-        self.analysis.marks.resize(self.vars.len(), Marks::default());
-        self.analysis.open_variables = 0;
-        self.resolve(conflict, None);
-        while self.analysis.open_variables == 0 {
-            self.step_down()?;
-        }
+    pub fn analyze(
+        &mut self,
+        conflict: Antecedent,
+        analysis: &mut Analysis<T::Values>,
+    ) -> Result<Option<(u16, usize)>, OutOfMemory> {
+        analysis.recent_variables = 0;
+        self.resolve(conflict, None, analysis)?;
         let asserted = loop {
-            let last = self.trail.last().expect("a conflict rests on its level's decision");
-            let marks = &mut self.analysis.marks[last.var as usize];
+            if analysis.recent_variables == 0 {
+                if !self.go_to_conflict_level(analysis)? {
+                    return Ok(None);
+                }
+                continue;
+            }
+            let last = self.trail.last().expect("a needed removal is on the trail");
+            let marks = &mut analysis.marks[last.var as usize];
             let needed = marks.recent.and(&last.removed);
             if needed.is_empty() {
                 self.undo_event();
                 continue;
             }
-            if self.analysis.open_variables == 1 {
+            if analysis.recent_variables == 1 {
                 break last.var;
             }
             (marks.needed, marks.recent) = (marks.needed.minus(&needed), marks.recent.minus(&needed));
-            self.analysis.open_variables -= usize::from(marks.recent.is_empty());
+            analysis.recent_variables -= usize::from(marks.recent.is_empty());
             let undone = self.undo_event();
-            self.resolve(undone.reason, Some(&Literal { var: undone.var, values: needed }));
+            self.resolve(undone.antecedent, Some(&Literal { var: undone.var, values: needed }), analysis)?;
         };
-        if self.effort.conflicts >= self.restarts.first_shrink {
-            self.shrink(asserted);
+        if self.effort.conflicts >= self.restarts.first_minimization {
+            self.minimize(asserted, analysis)?;
         }
-        let Analysis { marks, marked, clause, .. } = &mut self.analysis;
+        let Analysis { marks, marked, clause, .. } = analysis;
         let mut literal_of =
             |var: Var| Literal { var, values: std::mem::take(&mut marks[var as usize]).needed };
         clause.clear();
-        clause.push(literal_of(asserted));
-        clause.extend(marked.drain(..).map(literal_of).filter(|literal| !literal.values.is_empty()));
-        Some(self.place_second_watch())
+        clause.push(literal_of(asserted))?;
+        clause.extend(marked.drain(..).map(literal_of).filter(|literal| !literal.values.is_empty()))?;
+        self.place_second_watch(analysis).map(Some)
     }
 
-    /// Moves from a level that played no part in the conflict to the latest that did. Conflicts can be noticed
-    /// late by a sparse table, and after a lift.
+    /// Leaves a top level that played no part in the conflict for the latest level that did. Returns false if that
+    /// is the root. A conflict can be noticed late because large tables are revised lazily, and after a lift.
     #[cold]
-    fn step_down(&mut self) -> Option<()> {
+    fn go_to_conflict_level(&mut self, analysis: &mut Analysis<T::Values>) -> Result<bool, OutOfMemory> {
         self.backtrack(self.levels.len() - 1);
-        let latest = self.analysis.marked.iter().filter_map(|&var| self.latest_needed(var)).max()?;
-        self.return_to(Some(self.trail[latest as usize].level as usize).filter(|&level| level > 0)?);
-        for index in 0..self.analysis.marked.len() {
-            let var = self.analysis.marked[index];
-            let recent = self.removed_at_top(var).and(&self.analysis.marks[var as usize].needed);
-            self.analysis.open_variables += usize::from(!recent.is_empty());
-            self.analysis.marks[var as usize].recent = recent;
+        let latest = analysis.marked.iter().filter_map(|&var| self.latest_needed(var, &analysis.marks)).max();
+        let level = latest.map_or(0, |place| self.trail[place as usize].level as usize);
+        if level == 0 {
+            return Ok(false);
         }
-        Some(())
+        self.return_to(level)?;
+        for &var in &analysis.marked {
+            let marks = &mut analysis.marks[var as usize];
+            marks.recent = self.removed_at_top(var).and(&marks.needed);
+            analysis.recent_variables += usize::from(!marks.recent.is_empty());
+        }
+        Ok(true)
     }
 
-    /// The values that a variable lost at the latest decision level.
+    /// The values that a variable lost at the top level.
     #[inline(always)]
     fn removed_at_top(&self, var: Var) -> T::Values {
         let top = self.events_of(var).take_while(|event| event.level as usize == self.levels.len());
         top.fold(T::Values::default(), |removed, event| removed.or(&event.removed))
     }
 
-    /// Marks as needed the removals that made `reason` remove some values, or else fail.
-    fn resolve(&mut self, reason: Antecedent, removed: Option<&Literal<T::Values>>) {
-        if let Antecedent::Clause(clause) = reason {
+    /// The place on the trail of a variable's latest needed removal.
+    #[inline(always)]
+    pub fn latest_needed(&self, var: Var, marks: &[Marks<T::Values>]) -> Option<u32> {
+        let needed = &marks[var as usize].needed;
+        (!needed.is_empty()).then(|| self.removal_of(var, needed))
+    }
+
+    /// Marks as needed the removals that made `antecedent` remove some values, or without `removed` made it fail.
+    fn resolve(
+        &mut self,
+        antecedent: Antecedent,
+        removed: Option<&Literal<T::Values>>,
+        analysis: &mut Analysis<T::Values>,
+    ) -> Result<(), OutOfMemory> {
+        if let Antecedent::Clause(clause) = antecedent {
             self.clauses.mark_used(clause);
         }
-        let mut causes = std::mem::take(&mut self.analysis.causes);
-        self.explain(reason, removed, self.trail.len() as u32, &mut causes);
-        for &Literal { var, ref values } in &causes {
+        self.explain(antecedent, removed, self.trail.len() as u32, analysis)?;
+        let Analysis { marks, marked, causes, recent_variables, .. } = analysis;
+        for &Literal { var, ref values } in &*causes {
             let recent = values.and(&self.removed_at_top(var));
-            let marks = &mut self.analysis.marks[var as usize];
-            self.analysis.open_variables += usize::from(marks.recent.is_empty() && !recent.is_empty());
+            let marks = &mut marks[var as usize];
+            *recent_variables += usize::from(marks.recent.is_empty() && !recent.is_empty());
             (marks.needed, marks.recent) = (marks.needed.or(values), marks.recent.or(&recent));
-            self.list(var);
+            self.list_and_bump(var, marks, marked)?;
         }
-        self.analysis.causes = causes;
+        Ok(())
     }
 
     /// Notes that a variable takes part in this conflict.
     #[inline(always)]
-    pub(super) fn list(&mut self, var: Var) {
-        if !std::mem::replace(&mut self.analysis.marks[var as usize].listed, true) {
-            self.analysis.marked.push(var);
-            if self.strategy.restart_policy != RestartPolicy::Fixed {
-                self.order.bump(var);
+    pub fn list_and_bump(
+        &mut self,
+        var: Var,
+        marks: &mut Marks<T::Values>,
+        marked: &mut ClaimedVec<Var>,
+    ) -> Result<(), OutOfMemory> {
+        if !std::mem::replace(&mut marks.is_listed, true) {
+            marked.push(var)?;
+            if self.strategy.restart_policy != RestartPolicy::Never {
+                self.order.bump(var)?;
             }
         }
+        Ok(())
     }
 
     /// Moves the literal that failed last to second place. Returns the glue and that literal's level.
-    fn place_second_watch(&mut self) -> (u16, usize) {
-        let mut levels = std::mem::take(&mut self.analysis.levels);
-        levels.clear();
+    fn place_second_watch(
+        &mut self,
+        analysis: &mut Analysis<T::Values>,
+    ) -> Result<(u16, usize), OutOfMemory> {
+        let Analysis { clause, levels, .. } = analysis;
         let level_of_failure = |literal: &Literal<T::Values>| {
             self.trail[self.removal_of(literal.var, &literal.values) as usize].level
         };
-        levels.extend(self.analysis.clause[1..].iter().map(level_of_failure));
-        self.effort.ticks += 20 * levels.len() as Ticks;
+        levels.clear();
+        levels.extend(clause[1..].iter().map(level_of_failure))?;
+        self.effort.ticks += TICKS_PER_LITERAL * levels.len() as Ticks;
         let latest = levels.iter().copied().enumerate().max_by_key(|&(_, level)| level);
         if let Some((index, _)) = latest {
-            self.analysis.clause.swap(1, index + 1);
+            clause.swap(1, index + 1);
         }
         levels.sort_unstable();
         levels.dedup();
-        let glue = levels.len().try_into().unwrap_or(u16::MAX);
-        self.analysis.levels = levels;
-        (glue, latest.map_or(0, |(_, level)| level as usize))
+        Ok((levels.len().try_into().unwrap_or(u16::MAX), latest.map_or(0, |(_, level)| level as usize)))
     }
 }

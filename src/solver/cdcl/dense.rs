@@ -1,9 +1,11 @@
 //! A table over sets of bits, compiled so that revising it takes a few look-ups.
 //!
-//! Both directions are tabulated a chunk of bits at a time: from a set of values to the tuples that
-//! use them, and from a set of tuples to the values that they use. With many tuples that would overflow
-//! the cache. Then only each value's tuples are kept, and a revision tests the values that are left
-//! (as in Demeulenaere et al., Compact-Table).
+//! A revision has two steps: from the four domains to the set of tuples that fit them all, and from those tuples back to
+//! the values that they use. Both steps are tabulated a *chunk* of four or eight bits at a time. With 11 tiles and 5
+//! colours, for example, the first takes one look-up for each side, and the second takes two in all.
+//!
+//! With more than 256 tuples those tables would overflow the cache. Then only each value's tuples are kept, and a
+//! revision tests the values that are left one by one (as in Demeulenaere et al., *Compact-Table*, 2016).
 
 use std::ops::ControlFlow;
 
@@ -12,7 +14,8 @@ use fearless_simd::{Level, Simd};
 
 use super::table::{Filter, Quad, Relation, Support, Table, words_for};
 use super::values::{Bits, Value, for_each_chunk, members};
-use crate::solver::model::worker::Ticks;
+use crate::collections::ClaimedVec;
+use crate::limits::{Memory, OutOfMemory, Ticks};
 
 /// Evaluates `$body` with `WORDS` a constant, which keeps sets of tuples in registers.
 macro_rules! with_constant_words {
@@ -40,20 +43,20 @@ pub struct Dense<V> {
     ticks_per_call: Ticks,
     #[cfg(target_arch = "x86_64")]
     level: Option<Level>,
-    tuples: Vec<Quad<Value>>,
+    tuples: ClaimedVec<Quad<Value>>,
     /// Where each column's rows begin in `holders`.
     column_starts: Quad<u32>,
     /// By column, chunk of a value set and its bits: the tuples with one of those values. Or by column and value.
-    holders: Vec<u64>,
+    holders: ClaimedVec<u64>,
     /// By chunk of a tuple set and its bits: the values of those tuples. Or empty.
-    projections: Vec<Quad<V>>,
+    projections: ClaimedVec<Quad<V>>,
 }
 
 impl<V: Bits> Dense<V> {
     pub const MAX_WORDS: usize = 32;
     const ROWS_PER_CHUNK: usize = 1 << V::CHUNK;
 
-    pub fn new(Relation { sizes, tuples }: Relation) -> Self {
+    pub fn new(Relation { sizes, tuples }: Relation) -> Result<Self, OutOfMemory> {
         assert!(sizes.iter().all(|&size| size <= V::CAPACITY));
         let words = words_for(tuples.len());
         let is_chunked = words <= MOST_CHUNKED_WORDS;
@@ -64,7 +67,8 @@ impl<V: Bits> Dense<V> {
             rows += row_of(size);
             start as u32
         });
-        let (mut holders, mut projections) = (vec![0; rows * words], Vec::new());
+        let mut holders = ClaimedVec::filled(0, rows * words, tuples.memory())?;
+        let mut projections = ClaimedVec::new(tuples.memory());
         for (tuple, values) in tuples.iter().enumerate() {
             for (start, &value) in column_starts.into_iter().zip(values) {
                 holders[(start as usize + row_of(value)) * words + tuple / 64] |= 1 << (tuple % 64);
@@ -76,14 +80,14 @@ impl<V: Bits> Dense<V> {
                 let column = &mut holders[start as usize * words..][..row_of(size) * words];
                 Self::fill_unions(column, words, |first, second| first | second);
             }
-            projections = vec![[V::default(); 4]; Self::row_of(tuples.len())];
+            projections = ClaimedVec::filled([V::default(); 4], Self::row_of(tuples.len()), tuples.memory())?;
             for (tuple, values) in tuples.iter().enumerate() {
                 projections[Self::row_of(tuple)] = values.map(V::of);
             }
             Self::fill_unions(projections.as_flattened_mut(), 4, |first, second| first.or(&second));
             ticks_per_call = (10 + (tuples.len() + 4 * sizes[0] as usize) / V::CHUNK * 3 / 4) as Ticks;
         }
-        Self {
+        Ok(Self {
             words,
             ticks_per_call,
             #[cfg(target_arch = "x86_64")]
@@ -92,7 +96,7 @@ impl<V: Bits> Dense<V> {
             column_starts,
             holders,
             projections,
-        }
+        })
     }
 
     /// The row of the subset that holds just `member`. The subsets of all lesser members come before it.
@@ -145,21 +149,25 @@ impl<V: Bits> Dense<V> {
         let live = self.live::<WORDS>(filter, domains);
         if is_empty(&live) {
             return Support::None;
-        } else if WORDS <= MOST_CHUNKED_WORDS {
-            return Support::Values(self.projection(&live));
         }
-        let mut used = domains.map(|&domain| domain);
-        for (column, values) in used.iter_mut().enumerate().filter(|(_, values)| !values.is_single()) {
-            *values = self.used_among(&live, column, *values);
+        let mut values = domains.map(|&domain| domain);
+        if WORDS <= MOST_CHUNKED_WORDS {
+            values = self.projection(&live);
+        } else {
+            for (column, values) in values.iter_mut().enumerate().filter(|(_, values)| !values.is_single()) {
+                *values = self.used_among(&live, column, *values);
+            }
         }
-        Support::Values(used)
+        let has_changed = |column: usize| !domains[column].is_within(&values[column]);
+        let changed = (0..4).fold(0, |changed, column| changed | u8::from(has_changed(column)) << column);
+        Support::Values { values, changed }
     }
 
     #[inline(never)]
-    fn blame_wide(&self, filter: Filter<'_>, assumed: &Quad<V>, order: &[usize], needed: &mut Quad<V>) {
+    fn blame_wide(&self, filter: Filter<'_>, assumed: &Quad<V>, order: &[usize], lost: &mut Quad<V>) {
         self.vectorized(
             #[inline(always)]
-            || with_constant_words!(self.words, self.blame_in::<WORDS>(filter, assumed, order, needed)),
+            || with_constant_words!(self.words, self.blame_in::<WORDS>(filter, assumed, order, lost)),
         );
     }
 
@@ -169,7 +177,7 @@ impl<V: Bits> Dense<V> {
         filter: Filter<'_>,
         assumed: &Quad<V>,
         order: &[usize],
-        needed: &mut Quad<V>,
+        lost: &mut Quad<V>,
     ) {
         let mut alive = self.live::<WORDS>(filter, assumed.each_ref());
         let remove = |tuples: &mut [u64; WORDS], column: usize, values: V| {
@@ -178,11 +186,11 @@ impl<V: Bits> Dense<V> {
         };
         for (place, &column) in order.iter().enumerate() {
             let mut left_to_it = alive;
-            order[place + 1..].iter().for_each(|&later| remove(&mut left_to_it, later, needed[later]));
-            let suspects = std::mem::take(&mut needed[column]);
+            order[place + 1..].iter().for_each(|&later| remove(&mut left_to_it, later, lost[later]));
+            let suspects = std::mem::take(&mut lost[column]);
             if !is_empty(&left_to_it) {
-                needed[column] = self.used_among(&left_to_it, column, suspects);
-                remove(&mut alive, column, needed[column]);
+                lost[column] = self.used_among(&left_to_it, column, suspects);
+                remove(&mut alive, column, lost[column]);
             }
         }
     }
@@ -270,6 +278,11 @@ impl<V: Bits> Table for Dense<V> {
     type Values = V;
     /// The work beyond that of every call.
     type Scratch = Ticks;
+    const IS_LAZY: bool = false;
+
+    fn scratch(_: &[Self], _: &Memory) -> Result<Ticks, OutOfMemory> {
+        Ok(0)
+    }
 
     fn tuple(&self, tuple: usize) -> Quad<Value> {
         self.tuples[tuple]
@@ -296,14 +309,14 @@ impl<V: Bits> Table for Dense<V> {
         filter: Filter<'_>,
         assumed: &Quad<V>,
         order: &[usize],
-        needed: &mut Quad<V>,
+        lost: &mut Quad<V>,
         ticks: &mut Ticks,
     ) {
         if self.words == 1 {
-            self.blame_in::<1>(filter, assumed, order, needed);
+            self.blame_in::<1>(filter, assumed, order, lost);
         } else {
             self.count_values(assumed.each_ref(), ticks);
-            self.blame_wide(filter, assumed, order, needed);
+            self.blame_wide(filter, assumed, order, lost);
         }
     }
 

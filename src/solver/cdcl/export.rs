@@ -1,46 +1,56 @@
 //! Learned clauses as others see them: a proof, an observer, or another search of the same network.
 
+use smallvec::SmallVec;
+
 use super::network::Var;
+use super::search::{Literal, Search};
 use super::table::Table;
 use super::values::{Value, Values};
-use super::{Literal, Search};
+use crate::collections::ClaimedVec;
+use crate::limits::{OutOfMemory, Ticks};
+
+const TICKS_PER_IMPORTED_LITERAL: Ticks = 40;
 
 /// A clause, whatever kind of set its search uses.
 #[derive(Clone, Debug, Default)]
 pub struct LearnedClause {
-    /// The number of decision levels that it spanned.
     pub glue: u16,
-    /// Each variable, whether it takes none of its values rather than one, and where those end.
-    literals: Vec<(Var, bool, usize)>,
-    values: Vec<Value>,
+    /// For each literal: its variable, whether it says "none of" rather than "one of", and where its values end.
+    literals: SmallVec<[(Var, bool, u32); 8]>,
+    values: SmallVec<[Value; 24]>,
 }
 
 impl LearnedClause {
+    /// Whether it holds nothing on the heap. Only such clauses are worth passing to another search.
+    pub fn is_short(&self) -> bool {
+        !self.literals.spilled() && !self.values.spilled()
+    }
+
     /// The same clause about other variables, which must be distinct.
     pub fn renamed(&self, new_name: impl Fn(Var) -> Var) -> Self {
-        let literals =
-            self.literals.iter().map(|&(var, negated, end)| (new_name(var), negated, end)).collect();
-        Self { glue: self.glue, literals, values: self.values.clone() }
+        let mut copy = self.clone();
+        copy.literals.iter_mut().for_each(|(var, ..)| *var = new_name(*var));
+        copy
     }
 
     /// Each variable, whether it takes none of some values rather than one, and those values.
-    pub fn literals(&self) -> impl Iterator<Item = (Var, bool, &[Value])> {
+    pub fn literals(&self) -> impl ExactSizeIterator<Item = (Var, bool, &[Value])> {
         let mut start = 0;
         self.literals.iter().map(move |&(var, negated, end)| {
-            (var, negated, &self.values[std::mem::replace(&mut start, end)..end])
+            (var, negated, &self.values[std::mem::replace(&mut start, end as usize)..end as usize])
         })
     }
 }
 
-/// Hears of every clause that a search takes up or drops.
+/// Hears of every clause that a search takes up or deletes.
 pub trait Tracer {
-    /// Whether to call [`note`](Self::note) for a clause with this glue.
+    /// Whether to call [`add`](Self::add) for a clause with this glue.
     fn wants(&self, glue: u16) -> bool;
 
-    /// Returns a number for the clause.
-    fn note(&mut self, learned: &LearnedClause) -> u64;
+    /// Returns the number by which the clause can be deleted.
+    fn add(&mut self, clause: &LearnedClause) -> Result<u64, OutOfMemory>;
 
-    fn forget(&mut self, number: u64);
+    fn delete(&mut self, number: u64) -> Result<(), OutOfMemory>;
 }
 
 /// Nobody listens.
@@ -49,41 +59,40 @@ impl Tracer for () {
         false
     }
 
-    fn note(&mut self, _: &LearnedClause) -> u64 {
-        0
+    fn add(&mut self, _: &LearnedClause) -> Result<u64, OutOfMemory> {
+        Ok(0)
     }
 
-    fn forget(&mut self, _: u64) {}
+    fn delete(&mut self, _: u64) -> Result<(), OutOfMemory> {
+        Ok(())
+    }
 }
 
 impl<T: Table> Search<T> {
     /// Tells the tracer of a new clause, and returns its number there.
-    pub(super) fn publish(
-        &mut self,
-        clause: &[Literal<T::Values>],
+    pub fn export(
+        literals: &[Literal<T::Values>],
         glue: u16,
         tracer: &mut dyn Tracer,
-    ) -> u64 {
+    ) -> Result<u64, OutOfMemory> {
         if !tracer.wants(glue) {
-            return 0;
+            return Ok(0);
         }
-        let learned = &mut self.analysis.learned;
-        learned.glue = glue;
-        learned.literals.clear();
-        learned.values.clear();
-        for Literal { var, values } in clause {
+        let mut clause = LearnedClause { glue, ..LearnedClause::default() };
+        for Literal { var, values } in literals {
             match values.exclusions() {
-                Some(excluded) => learned.values.extend_from_slice(excluded),
-                None => learned.values.extend(values.members()),
+                Some(excluded) => clause.values.extend_from_slice(excluded),
+                None => clause.values.extend(values.members()),
             }
-            learned.literals.push((*var, values.exclusions().is_some(), learned.values.len()));
+            clause.literals.push((*var, values.exclusions().is_some(), clause.values.len() as u32));
         }
-        tracer.note(learned)
+        tracer.add(&clause)
     }
 
-    /// Adds the clauses of other searches. This one must be at the root.
-    pub(super) fn import_clauses(&mut self, tracer: &mut dyn Tracer) {
-        for learned in std::mem::take(&mut self.inbox) {
+    /// Adds the clauses in the inbox. The search must be at the root.
+    pub fn import_clauses(&mut self, tracer: &mut dyn Tracer) -> Result<(), OutOfMemory> {
+        let mut literals = ClaimedVec::new(self.memory());
+        for clause in &self.inbox.take() {
             let literal_of = |(var, negated, values): (Var, bool, &[Value])| {
                 let values =
                     values.iter().fold(T::Values::default(), |set, &value| set.or(&Values::of(value)));
@@ -92,17 +101,17 @@ impl<T: Table> Search<T> {
                     values: if negated { self.domains[var as usize].minus(&values) } else { values },
                 }
             };
-            let clause: Vec<_> = learned
-                .literals()
-                .map(literal_of)
-                .filter(|literal| !literal.fails_in(&self.domains))
-                .collect();
-            if clause.iter().any(|literal| literal.holds_in(&self.domains)) {
-                continue;
+            literals.clear();
+            literals.extend(
+                clause.literals().map(literal_of).filter(|literal| !literal.fails_in(&self.domains)),
+            )?;
+            self.effort.ticks += TICKS_PER_IMPORTED_LITERAL * clause.literals().len() as Ticks;
+            if !literals.iter().any(|literal| literal.holds_in(&self.domains)) {
+                // With the worst glue, the tracer does not pass it on again.
+                let number = Self::export(&literals, u16::MAX, tracer)?;
+                self.add_at_root(&literals, clause.glue, true, number)?;
             }
-            // With the worst glue, the tracer does not pass it on again.
-            let number = self.publish(&clause, u16::MAX, tracer);
-            self.adopt(&clause, learned.glue, true, number);
         }
+        Ok(())
     }
 }

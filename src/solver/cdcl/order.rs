@@ -2,6 +2,8 @@
 //! that have met a conflict enter the heap, so a problem without conflicts takes linear time.
 
 use super::network::Var;
+use crate::collections::ClaimedVec;
+use crate::limits::{Memory, OutOfMemory};
 
 const ABSENT: u32 = u32::MAX;
 const UNTOUCHED: Score = Score { activity: 0.0, heap_index: ABSENT };
@@ -12,16 +14,21 @@ struct Score {
     heap_index: u32,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug)]
 pub struct Order {
     /// Covers the variables up to the highest that has been bumped.
-    scores: Vec<Score>,
-    heap: Vec<Var>,
-    /// A bump adds one more than this.
-    bonus: f32,
+    scores: ClaimedVec<Score>,
+    /// It has room for all of those.
+    heap: ClaimedVec<Var>,
+    /// What a bump adds. It grows with each conflict, which makes the earlier bumps count for less.
+    increment: f32,
 }
 
 impl Order {
+    pub fn new(memory: &Memory) -> Self {
+        Self { scores: ClaimedVec::new(memory), heap: ClaimedVec::new(memory), increment: 1.0 }
+    }
+
     /// The most active variable that is open.
     #[inline(always)]
     pub fn next(&mut self, is_open: impl Fn(Var) -> bool) -> Option<Var> {
@@ -42,28 +49,30 @@ impl Order {
             .get(var as usize)
             .is_some_and(|score| score.heap_index == ABSENT && score.activity > 0.0)
         {
-            self.heap.push(var);
+            self.heap.push_reserved(var);
             self.sift_up(var, self.heap.len() - 1);
         }
     }
 
-    pub fn bump(&mut self, var: Var) {
+    pub fn bump(&mut self, var: Var) -> Result<(), OutOfMemory> {
         if self.scores.len() <= var as usize {
-            self.scores.resize(var as usize + 1, UNTOUCHED);
+            self.scores.resize(var as usize + 1, UNTOUCHED)?;
+            self.heap.reserve(self.scores.len() - self.heap.len())?;
         }
         let score = &mut self.scores[var as usize];
-        score.activity += 1.0 + self.bonus;
+        score.activity += self.increment;
         match score.heap_index {
             ABSENT => self.reopen(var),
             index => self.sift_up(var, index as usize),
         }
+        Ok(())
     }
 
     /// Makes all earlier bumps count for `factor` times as much.
     pub fn decay(&mut self, factor: f32) {
-        self.bonus = (1.0 + self.bonus) / factor - 1.0;
-        if self.bonus > 1e30 {
-            self.bonus *= 1e-30;
+        self.increment /= factor;
+        if self.increment > 1e30 {
+            self.increment *= 1e-30;
             self.scores.iter_mut().for_each(|score| score.activity *= 1e-30);
         }
     }
@@ -71,7 +80,7 @@ impl Order {
     pub fn forget(&mut self) {
         self.scores.clear();
         self.heap.clear();
-        self.bonus = 0.0;
+        self.increment = 1.0;
     }
 
     fn place(&mut self, var: Var, index: usize) {

@@ -1,120 +1,130 @@
-//! The search as the workers see it, whichever kind of table it runs on.
+//! The search as the methods see it, whichever kind of table it is compiled for.
 
-use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use super::export::{LearnedClause, Tracer};
-use super::network::{Network, NodeId, Var};
+use super::network::{Consistent, Network, NodeId, Var};
 use super::propagate::Antecedent;
+use super::search::Search;
 use super::strategy::Strategy;
 use super::table::{Quad, Stored, Table};
 use super::values::{Value, Values};
-use super::{Search, SearchSettings};
-use crate::solver::model::worker::{Effort, Ticks};
+use crate::collections::ClaimedVec;
+use crate::limits::{OutOfMemory, Reason, Ticks};
+use crate::solver::tuning::SearchTuning;
+use crate::solver::turn::Turn;
 
-/// Stands for the tuple of a node without a table.
+const TICKS_PER_CHOSEN_TUPLE: Ticks = 8;
+
+/// Stands for the tuple of a node that has no table, or that was not decided and has no tuple left.
 pub const NO_TUPLE: u32 = u32::MAX;
 
+/// The number of a tuple for each node.
+pub type Solution = ClaimedVec<u32>;
+
+/// After a method has returned an error, the search cannot go on.
 pub trait Searcher: std::fmt::Debug + Send + Sync {
-    /// Searches for about `budget` more work. Returns whether there is a solution, if it finds out.
-    fn run(&mut self, budget: Ticks, effort: &mut Effort, tracer: &mut dyn Tracer) -> Option<bool>;
+    /// Searches for about `budget`. Returns whether there is a solution, if it finds out.
+    fn run(
+        &mut self,
+        budget: Ticks,
+        turn: &mut Turn<'_>,
+        tracer: &mut dyn Tracer,
+    ) -> Result<Option<bool>, Reason>;
 
-    /// Like [`run`](Self::run), but decides nothing. Returns whether every node keeps a tuple.
-    fn propagate_root(&mut self, budget: Ticks, effort: &mut Effort) -> Option<bool>;
+    /// Starts from the root again with another strategy.
+    fn change_strategy(&mut self, strategy: Strategy, tracer: &mut dyn Tracer) -> Result<(), OutOfMemory>;
 
-    /// Whether it has yet to propagate what the network itself says.
-    fn is_setting_out(&self) -> bool;
-
-    /// A copy, once it has propagated its root and before it does more.
-    fn fork(&self) -> Box<dyn Searcher>;
-
-    /// Starts from the root again in another strategy.
-    fn begin(&mut self, strategy: Strategy, tracer: &mut dyn Tracer);
-
-    /// The largest share of the variables that has had one value at once, in this strategy.
+    /// The largest share of the open variables that has had one value at once, under this strategy.
     fn progress(&self) -> f32;
 
     /// The most decisions that it has had at a conflict.
     fn deepest_conflict(&self) -> usize;
 
-    /// The memory that its clauses may take before the next look.
-    fn clause_bytes(&self) -> u64;
+    /// In a solution, the tuple that the strategy prefers among those that fit a node. Several fit if they differ only
+    /// in variables that no other node shares.
+    fn tuple_of(&self, node: NodeId) -> Option<usize>;
 
-    /// In a solution, replaces `tuples` with a tuple that fits for each node.
-    fn choose_tuples(&mut self, tuples: &mut Vec<u32>);
+    /// In a solution, [`tuple_of`](Self::tuple_of) each node.
+    fn solution(&self, turn: &mut Turn<'_>) -> Result<Solution, Reason>;
 
-    /// Like [`choose_tuples`](Self::choose_tuples) with the first of each, and lists the nodes that have more.
-    fn first_tuples(&self, tuples: &mut Vec<u32>, loose: &mut Vec<NodeId>);
+    /// In a solution, replaces `tuples` with the first that fits each node, and `loose` with the nodes that have more.
+    fn first_tuples(
+        &self,
+        tuples: &mut Solution,
+        loose: &mut ClaimedVec<NodeId>,
+        turn: &mut Turn<'_>,
+    ) -> Result<(), Reason>;
 
     /// In a solution, the node's first tuple that fits and is numbered `first` or higher.
     fn tuple_from(&self, node: NodeId, first: usize) -> Option<usize>;
 
-    /// Passes each tuple of the node that still fits to `visit`.
-    fn for_each_tuple(&self, node: NodeId, visit: &mut dyn FnMut(usize));
-
     fn values_of(&self, node: NodeId, tuple: usize) -> Quad<Value>;
 
-    /// Replaces `fitting` with the values of each tuple of the node that still fits.
-    fn list_fitting(&self, node: NodeId, fitting: &mut Vec<Quad<Value>>);
+    /// The value of a variable that nodes share, if it has just one left.
+    fn value_of(&self, var: Var) -> Option<Value>;
 
-    /// The values that a variable has left, in order, if nodes share it.
-    fn values_left(&self, var: Var) -> Vec<Value>;
+    /// At the root, holds a variable to one of its values. A variable that no two nodes share stays as it is.
+    fn hold(&mut self, var: Var, value: Value) -> Result<(), OutOfMemory>;
 
-    /// At the root, holds a variable that nodes share to one of its values.
-    fn hold(&mut self, var: Var, value: Value);
+    /// After an answer, moves on to the solutions that have not been found yet, or returns false if there are none.
+    /// With a `focus`, only those count that differ at its nodes.
+    fn take_next_path(&mut self, focus: Option<&[NodeId]>) -> Result<bool, OutOfMemory>;
 
-    /// After an answer, moves on to the solutions that have not been found yet, or returns false if
-    /// there are none. With a `focus`, only those count that differ at its nodes.
-    fn take_next_path(&mut self, focus: Option<&[NodeId]>) -> bool;
-
-    /// Takes clauses that follow from the same network.
-    fn import(&mut self, clauses: Vec<LearnedClause>);
+    /// Takes a clause that follows from the same network. It is added at the next restart.
+    fn import(&mut self, clause: LearnedClause) -> Result<(), OutOfMemory>;
 
     #[cfg(feature = "micro")]
     fn revise(&mut self, node: NodeId) -> bool;
 }
 
 impl Network {
-    pub fn into_search(self, strategy: Strategy, settings: SearchSettings) -> Box<dyn Searcher> {
-        match &self.tables.stored {
-            Stored::Narrow(tables) => Box::new(Search::new(Arc::clone(tables), self, strategy, settings)),
-            Stored::Medium(tables) => Box::new(Search::new(Arc::clone(tables), self, strategy, settings)),
-            Stored::Wide(tables) => Box::new(Search::new(Arc::clone(tables), self, strategy, settings)),
-            Stored::Sparse(tables) => Box::new(Search::new(Arc::clone(tables), self, strategy, settings)),
+    /// A search of this network. It starts from the `consistent` domains if there are any, and else from all values.
+    pub(crate) fn into_search(
+        self,
+        consistent: Option<Consistent<'_>>,
+        strategy: Strategy,
+        tuning: SearchTuning,
+        turn: &mut Turn<'_>,
+    ) -> Result<Box<dyn Searcher>, Reason> {
+        macro_rules! search_on {
+            ($tables:expr) => {
+                Box::new(Search::new(Arc::clone($tables), self, consistent, strategy, tuning, turn)?)
+            };
         }
-    }
-}
-
-impl<T: Table> Search<T> {
-    fn report(&mut self, effort: &mut Effort) {
-        *effort += self.effort - std::mem::replace(&mut self.reported, self.effort);
+        Ok(match &self.tables.stored {
+            Stored::Narrow(tables) => search_on!(tables),
+            Stored::Medium(tables) => search_on!(tables),
+            Stored::Wide(tables) => search_on!(tables),
+            Stored::Sparse(tables) => search_on!(tables),
+        })
     }
 }
 
 impl<T: Table> Searcher for Search<T> {
-    fn run(&mut self, budget: Ticks, effort: &mut Effort, tracer: &mut dyn Tracer) -> Option<bool> {
-        let verdict = self.search(self.effort.ticks.saturating_add(budget), tracer);
-        self.report(effort);
-        verdict
+    fn run(
+        &mut self,
+        budget: Ticks,
+        turn: &mut Turn<'_>,
+        tracer: &mut dyn Tracer,
+    ) -> Result<Option<bool>, Reason> {
+        /// So little work allocates no more than the memory that stays in reserve.
+        const BETWEEN_CLAIMS: Ticks = 200_000;
+        let end = self.effort.ticks.saturating_add(budget.max(1));
+        loop {
+            self.spilled_claim.resize((self.spilled_bytes + self.clauses.spilled_bytes) as u64)?;
+            let before = self.effort;
+            let verdict = self.search(end.min(before.ticks + BETWEEN_CLAIMS), tracer);
+            turn.add(self.effort - before);
+            if verdict != Ok(None) || self.effort.ticks >= end {
+                return Ok(verdict?);
+            }
+            turn.spend(0)?;
+        }
     }
 
-    fn propagate_root(&mut self, budget: Ticks, effort: &mut Effort) -> Option<bool> {
-        assert!(self.levels.is_empty());
-        self.refuted = self.refuted || self.propagate(self.effort.ticks.saturating_add(budget)).is_err();
-        self.report(effort);
-        (self.refuted || !self.is_setting_out()).then_some(!self.refuted)
-    }
-
-    fn is_setting_out(&self) -> bool {
-        !self.unrevised.is_empty() || (self.effort.decisions == 0 && self.propagated < self.trail.len())
-    }
-
-    fn fork(&self) -> Box<dyn Searcher> {
-        Box::new(self.fork())
-    }
-
-    fn begin(&mut self, strategy: Strategy, tracer: &mut dyn Tracer) {
-        self.begin(strategy, tracer);
+    fn change_strategy(&mut self, strategy: Strategy, tracer: &mut dyn Tracer) -> Result<(), OutOfMemory> {
+        self.change_strategy(strategy, tracer)
     }
 
     fn progress(&self) -> f32 {
@@ -122,71 +132,72 @@ impl<T: Table> Searcher for Search<T> {
     }
 
     fn deepest_conflict(&self) -> usize {
-        self.deepest
+        self.deepest_conflict
     }
 
-    fn clause_bytes(&self) -> u64 {
-        self.clauses.bytes()
+    fn tuple_of(&self, node: NodeId) -> Option<usize> {
+        self.preferred_tuple(node).0
     }
 
-    fn choose_tuples(&mut self, tuples: &mut Vec<u32>) {
+    fn solution(&self, turn: &mut Turn<'_>) -> Result<Solution, Reason> {
+        let mut tuples = ClaimedVec::with_capacity(self.network.nodes.len(), self.memory())?;
+        for node in 0..self.network.nodes.len() as NodeId {
+            let (tuple, ticks) = self.preferred_tuple(node);
+            turn.spend(TICKS_PER_CHOSEN_TUPLE * Self::TICKS_PER_SET + ticks)?;
+            tuples.push_reserved(tuple.map_or(NO_TUPLE, |tuple| tuple as u32));
+        }
+        Ok(tuples)
+    }
+
+    fn first_tuples(
+        &self,
+        tuples: &mut Solution,
+        loose: &mut ClaimedVec<NodeId>,
+        turn: &mut Turn<'_>,
+    ) -> Result<(), Reason> {
         tuples.clear();
-        let nodes = 0..self.network.nodes.len() as NodeId;
-        tuples.extend(nodes.map(|node| self.preferred_tuple(node).map_or(NO_TUPLE, |tuple| tuple as u32)));
-    }
-
-    fn first_tuples(&self, tuples: &mut Vec<u32>, loose: &mut Vec<NodeId>) {
-        tuples.clear();
+        tuples.reserve(self.network.nodes.len())?;
         loose.clear();
         for node in 0..self.network.nodes.len() as NodeId {
-            let mut first = NO_TUPLE;
-            let second = self.find_tuple(node, |tuple| {
-                if first != NO_TUPLE {
-                    return ControlFlow::Break(());
-                }
-                first = tuple as u32;
-                ControlFlow::Continue(())
-            });
-            tuples.push(first);
-            loose.extend(second.map(|_| node));
+            turn.spend(TICKS_PER_CHOSEN_TUPLE * Self::TICKS_PER_SET)?;
+            let (first, has_more) = self.tuples_from(node, 0);
+            tuples.push_reserved(first.map_or(NO_TUPLE, |tuple| tuple as u32));
+            if has_more {
+                loose.push(node)?;
+            }
         }
+        Ok(())
     }
 
     fn tuple_from(&self, node: NodeId, first: usize) -> Option<usize> {
-        self.tuple_from(node, first)
-    }
-
-    fn for_each_tuple(&self, node: NodeId, visit: &mut dyn FnMut(usize)) {
-        self.find_tuple(node, |tuple| {
-            visit(tuple);
-            ControlFlow::Continue(())
-        });
+        self.tuples_from(node, first).0
     }
 
     fn values_of(&self, node: NodeId, tuple: usize) -> Quad<Value> {
         self.tables[self.network.nodes[node as usize].table as usize].tuple(tuple)
     }
 
-    fn list_fitting(&self, node: NodeId, fitting: &mut Vec<Quad<Value>>) {
-        fitting.clear();
-        self.for_each_tuple(node, &mut |tuple| fitting.push(self.values_of(node, tuple)));
+    fn value_of(&self, var: Var) -> Option<Value> {
+        let domain = &self.domains[var as usize];
+        (self.vars[var as usize].is_shared() && domain.is_single()).then(|| domain.lowest())
     }
 
-    fn values_left(&self, var: Var) -> Vec<Value> {
-        self.domains[var as usize].members().take_while(|_| self.vars[var as usize].is_shared()).collect()
+    fn hold(&mut self, var: Var, value: Value) -> Result<(), OutOfMemory> {
+        let domain = &self.domains[var as usize];
+        assert!(self.levels.is_empty() && domain.contains(value));
+        if self.vars[var as usize].is_shared() && !domain.is_single() {
+            self.trail.reserve(1)?;
+            self.narrow(var, &Values::of(value), Antecedent::Fact);
+        }
+        Ok(())
     }
 
-    fn hold(&mut self, var: Var, value: Value) {
-        assert!(self.levels.is_empty() && self.domains[var as usize].contains(value));
-        self.narrow(var, &Values::of(value), Antecedent::Fact);
-    }
-
-    fn take_next_path(&mut self, focus: Option<&[NodeId]>) -> bool {
+    fn take_next_path(&mut self, focus: Option<&[NodeId]>) -> Result<bool, OutOfMemory> {
         self.take_next_path(focus)
     }
 
-    fn import(&mut self, mut clauses: Vec<LearnedClause>) {
-        self.inbox.append(&mut clauses);
+    fn import(&mut self, clause: LearnedClause) -> Result<(), OutOfMemory> {
+        self.inbox.push(clause)
     }
 
     #[cfg(feature = "micro")]

@@ -1,8 +1,9 @@
-//! How a search goes about its decisions. The strategy never changes an answer, but often the time by hundreds.
+//! How a search goes about its decisions. The strategy never changes an answer, but often the time by a factor of hundreds.
 
 use std::sync::Arc;
 
 use super::network::NodeId;
+use crate::collections::ClaimedVec;
 
 #[derive(Clone, Debug)]
 pub struct Strategy {
@@ -11,26 +12,25 @@ pub struct Strategy {
     pub restart_policy: RestartPolicy,
 }
 
-/// How a search reacts to conflicts. Deciding first the variables that have met them finds refutations,
-/// but scatters a tiling that would grow best in one piece.
+/// How a search reacts to conflicts. [`restart`](super::restart) describes the two modes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum RestartPolicy {
-    /// It keeps to the sequence, and never restarts.
-    Fixed,
-    /// It follows the conflicts, remembers them long and restarts seldom.
+    /// It never restarts, and keeps to its sequence wherever the conflicts are.
+    Never,
     Stable,
-    /// It follows the latest conflicts and restarts often.
     Focused,
-    /// Stable and rapid in turn, for ever longer.
-    Alternating,
-    /// The same from a rapid mode, which soon leaves a part that is hard but can be tiled.
+    /// The modes alternate, from stable mode.
+    StableFirst,
+    /// The modes alternate, from focused mode.
     FocusedFirst,
 }
 
-/// The order in which nodes are decided. It must include both nodes of a variable, or one.
+/// The order in which nodes are decided. The search ends when these nodes are, so it may leave out nodes that
+/// should only propagate.
 #[derive(Clone, Debug)]
 pub enum Sequence {
-    /// Line by line through nodes that are numbered as a grid.
+    /// Line by line through nodes that are numbered as a grid. `step` leads to the next node of a line, and
+    /// `line_step` from the start of a line to that of the next.
     Scan {
         first: NodeId,
         line_len: u32,
@@ -38,7 +38,7 @@ pub enum Sequence {
         step: i32,
         line_step: i32,
     },
-    Listed(Arc<[NodeId]>),
+    Listed(Arc<ClaimedVec<NodeId>>),
 }
 
 impl Sequence {

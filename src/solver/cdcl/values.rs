@@ -9,6 +9,8 @@ pub trait Values: Clone + Default + Debug + Send + Sync + 'static {
     /// Every value of a variable that has `size` of them.
     fn below(size: u32) -> Self;
     fn of(value: Value) -> Self;
+    /// The set whose members are the bits of `words`.
+    fn of_words(words: &[u64]) -> Self;
     fn and(&self, other: &Self) -> Self;
     fn or(&self, other: &Self) -> Self;
     fn minus(&self, other: &Self) -> Self;
@@ -75,6 +77,11 @@ impl Values for u32 {
     }
 
     #[inline(always)]
+    fn of_words(words: &[u64]) -> Self {
+        words[0] as Self
+    }
+
+    #[inline(always)]
     fn of(value: Value) -> Self {
         1 << value
     }
@@ -106,6 +113,7 @@ impl Values for u32 {
 
     #[inline(always)]
     fn is_single(&self) -> bool {
+        // The left side is the lowest member and the bits below it. The right one is larger if there is a higher member.
         self ^ self.wrapping_sub(1) > self.wrapping_sub(1)
     }
 
@@ -153,6 +161,11 @@ impl<const N: usize> Default for Words<N> {
 impl<const N: usize> Values for Words<N> {
     fn below(size: u32) -> Self {
         Self(std::array::from_fn(|word| !u64::MAX.unbounded_shl(size.saturating_sub(64 * word as u32))))
+    }
+
+    #[inline(always)]
+    fn of_words(words: &[u64]) -> Self {
+        Self(std::array::from_fn(|word| words.get(word).copied().unwrap_or(0)))
     }
 
     #[inline(always)]

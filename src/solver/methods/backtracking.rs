@@ -7,11 +7,14 @@ use std::collections::VecDeque;
 
 use num_traits::PrimInt;
 
-use crate::solver::OutOfMemory;
+use crate::limits::Reason;
+use crate::limits::Ticks;
+use crate::schedule::Outlook;
 use crate::solver::grid::centre_outward;
-use crate::solver::model::context::Context;
-use crate::solver::model::tile_index::{MAX_INDEXED, TileIndex};
-use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
+use crate::solver::model::Task;
+use crate::solver::model::TileIndex;
+use crate::solver::model::{Outcome, Worker};
+use crate::solver::turn::Turn;
 use crate::wang::tiling::{Cell, Layout, with_cells};
 use crate::wang::{NO_TILE, Region, Side, TileId, Tiling, Wrap};
 
@@ -23,59 +26,63 @@ const FEW_DEAD_ENDS: u32 = 16;
 const FEW_TILES: u32 = 6;
 
 /// The try, if the region is tiny, does not wrap, and has few enough tiles for one word.
-pub fn direct<'a>(context: Context<'a>) -> Option<Box<dyn Worker + 'a>> {
-    let (region, revisions) = (context.region, context.settings().direct_revisions as u64);
+pub(crate) fn start<'a>(task: Task<'a>) -> Option<Box<dyn Worker + 'a>> {
+    let (region, revisions) = (task.region, task.tuning.backtracking.revisions as u64);
     let with_frame = (u64::from(region.width()) + 1) * (u64::from(region.height()) + 2);
     if region.positions() * REVISIONS_PER_CELL > revisions
         || with_frame > u16::MAX.into()
         || region.wrap() != Wrap::NONE
-        || context.tiles().color_count() > MAX_INDEXED
+        || !TileIndex::holds(task.tiles)
     {
         return None;
     }
-    Some(match context.tiles().len() {
-        0..=32 => Box::new(Direct::<u32> { context, board: None }),
-        33..=64 => Box::new(Direct::<u64> { context, board: None }),
-        65..=128 => Box::new(Direct::<u128> { context, board: None }),
+    Some(match task.tiles.len() {
+        0..=32 => Box::new(Direct::<u32> { task, board: None }),
+        33..=64 => Box::new(Direct::<u64> { task, board: None }),
+        65..=128 => Box::new(Direct::<u128> { task, board: None }),
         _ => return None,
     })
 }
 
 struct Direct<'a, Tiles> {
-    context: Context<'a>,
+    task: Task<'a>,
     board: Option<Board<Tiles>>,
 }
 
 impl<Tiles: PrimInt + Send> Worker for Direct<'_, Tiles> {
-    fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
-        let context = self.context;
-        let refuted = || Outcome::Refuted(context.new_proof().map(|proof| proof.end()));
-        let index = context.prepared.index().expect("so few tiles and colours have an index");
+    fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
+        let task = self.task;
+        let refuted = || Outcome::Refuted(task.proof_by_propagation());
+        let index = task.tables.index()?;
         if self.board.is_none() {
-            self.board = Board::new(index, context.region);
+            self.board = Board::new(index, task.region);
         }
         let Some(board) = &mut self.board else { return Ok(refuted()) };
         let before = board.revisions;
-        let verdict = board.search(before + 1 + (budget / TICKS_PER_REVISION) as usize, effort);
-        effort.ticks += TICKS_PER_REVISION * (board.revisions - before) as Ticks;
+        let verdict = board.search(before + 1 + (turn.left() / TICKS_PER_REVISION) as usize, turn);
+        turn.charge(TICKS_PER_REVISION * (board.revisions - before) as Ticks);
         Ok(match verdict {
-            Some(true) => Outcome::Tiled(board.tiling(context.blank_tiling(Layout::Rows)?)),
+            Some(true) => Outcome::Tiled(board.tiling(task.blank_tiling(Layout::Rows)?)),
             // It learns no clauses, so it can prove only what propagation shows.
-            Some(false) if context.options.proof && board.has_chosen => Outcome::Exhausted,
+            Some(false) if task.wants_proof && board.has_chosen => Outcome::Refuted(None),
             Some(false) => refuted(),
-            None if board.revisions >= context.settings().direct_revisions => Outcome::Exhausted,
-            None => Outcome::PAUSED,
+            None if board.revisions >= task.tuning.backtracking.revisions => Outcome::Exhausted,
+            None => Outcome::Paused,
         })
     }
 
     fn next_step(&self) -> Ticks {
-        if self.board.is_none() { TICKS_PER_REVISION * self.context.region.positions() } else { 0 }
+        if self.board.is_none() { TICKS_PER_REVISION * self.task.region.positions() } else { 0 }
     }
 
     /// It starts in the middle, and so learns of a prescribed boundary last.
-    fn promise(&self) -> f32 {
+    fn outlook(&self) -> Outlook {
         let has_conflicts = self.board.as_ref().is_some_and(|board| board.dead_ends > FEW_DEAD_ENDS);
-        if has_conflicts && !self.context.region.edges().is_empty() { 1.0 / 128.0 } else { 1.0 }
+        if has_conflicts && !self.task.region.edges().is_empty() {
+            Outlook::Unlikely
+        } else {
+            Outlook::Promising
+        }
     }
 }
 
@@ -196,7 +203,7 @@ impl<Tiles: PrimInt> Board<Tiles> {
     }
 
     /// Whether there is a tiling, unless the revisions reach `limit` first.
-    fn search(&mut self, limit: usize, effort: &mut Effort) -> Option<bool> {
+    fn search(&mut self, limit: usize, turn: &mut Turn<'_>) -> Option<bool> {
         loop {
             if self.propagate(limit)? {
                 let is_open = |&cell: &u16| {
@@ -209,12 +216,12 @@ impl<Tiles: PrimInt> Board<Tiles> {
                 (self.next, self.has_chosen) = (self.next + skipped, true);
                 let cell = usize::from(self.order[self.next]);
                 let untried = without_first(self.candidates[cell]);
-                effort.decisions += 1;
+                turn.decisions += 1;
                 self.choices.push((self.next, untried, self.trail.len()));
                 self.narrow(cell, self.candidates[cell] ^ untried);
             } else {
                 let Some((place, untried, trail_len)) = self.choices.pop() else { return Some(false) };
-                effort.conflicts += 1;
+                turn.conflicts += 1;
                 self.dead_ends += 1;
                 for cell in self.urgent.drain(..).chain(self.waiting.drain(..)) {
                     self.changed[usize::from(cell)] = false;

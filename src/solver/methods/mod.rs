@@ -1,5 +1,6 @@
-//! The methods of the optimized solver, a module for each.
+//! The methods of the optimized solver, a module for each. No method imports another.
 
+pub mod augmenting;
 pub mod backtracking;
 pub mod balanced;
 pub mod bit_parallel;
@@ -9,7 +10,6 @@ pub mod coloring;
 pub mod elimination;
 pub mod lns;
 pub mod periodic;
-pub mod shifts;
 pub mod supertiles;
 pub mod sweep;
 pub mod transfer;

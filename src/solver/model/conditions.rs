@@ -2,71 +2,16 @@
 
 use std::ops::Range;
 
-use crate::solver::model::worker::Ticks;
-use crate::wang::{EdgeRun, HoleRun, Pin, Region, RegionBuilder, Wrap};
+use crate::collections::ClaimedVec;
+use crate::limits::{Memory, Reason, Ticks};
+use crate::solver::turn::Turn;
+use crate::wang::{EdgeRun, Region};
 
 /// Runs down a column that are no longer than this are filed by row, a cell at a time.
 const SHORT_RUN: u32 = 8;
+const TICKS_PER_CONDITION: Ticks = 30;
 
-/// A box of positions. It may cross the seam of a wrapped axis, unless it is as long as that axis.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Window {
-    pub x: u32,
-    pub y: u32,
-    pub width: u32,
-    pub height: u32,
-}
-
-impl Window {
-    pub fn of_cell((x, y): (u32, u32)) -> Self {
-        Self { x, y, width: 1, height: 1 }
-    }
-
-    /// The part of the region within `radius` of a position.
-    pub fn around(region: &Region, position: (u32, u32), radius: u32, crosses_seams: bool) -> Self {
-        Self::of_cell(position).grown(region, [radius; 2], crosses_seams)
-    }
-
-    /// With so many more lines to the north and west, and to the south and east, as far as the region has them.
-    pub fn grown(self, region: &Region, margins: [u32; 2], crosses_seams: bool) -> Self {
-        let [before, after] = margins.map(u64::from);
-        let span = |start: u32, size: u32, len: u32, wraps: bool| {
-            let [start, size, len] = [start, size, len].map(u64::from);
-            let (start, size) = match (wraps && crosses_seams, before + size + after < len) {
-                (true, true) => ((start + len - before) % len, before + size + after),
-                (true, false) => (0, len),
-                (false, _) => {
-                    let first = start.saturating_sub(before);
-                    (first, len.min(start + size + after) - first)
-                }
-            };
-            (start as u32, size as u32)
-        };
-        let (x, width) = span(self.x, self.width, region.width(), region.wrap().x);
-        let (y, height) = span(self.y, self.height, region.height(), region.wrap().y);
-        Self { x, y, width, height }
-    }
-
-    pub fn positions(self) -> u64 {
-        u64::from(self.width) * u64::from(self.height)
-    }
-
-    /// Where one of its own positions lies in the region.
-    #[inline]
-    pub fn locate(self, region: &Region, x: u32, y: u32) -> (u32, u32) {
-        let wrapped = |at: u32, len: u32| if at >= len { at - len } else { at };
-        (wrapped(self.x + x, region.width()), wrapped(self.y + y, region.height()))
-    }
-}
-
-/// The one or two stretches of an axis that a window covers, each with its start in the window.
-fn stretches(start: u32, size: u32, len: u32) -> impl Iterator<Item = (Range<u32>, u32)> + Clone {
-    let before_seam = size.min(len - start);
-    [(start..start + before_seam, 0), (0..size - before_seam, before_seam)]
-        .into_iter()
-        .filter(|(lines, _)| !lines.is_empty())
-}
-
+/// A run of prescribed colours, as it lies in a row or column.
 #[derive(Clone, Copy, Debug)]
 struct Span {
     line: u32,
@@ -78,35 +23,37 @@ struct Span {
 
 #[derive(Debug)]
 pub struct Conditions {
-    /// For each side apart, since runs of one side seldom overlap.
-    by_row: [Vec<Span>; 4],
-    by_column: [Vec<Span>; 4],
+    /// The sides are kept apart, since runs of one side seldom overlap.
+    by_row: [ClaimedVec<Span>; 4],
+    by_column: [ClaimedVec<Span>; 4],
     /// The row, the column and the number of each pin.
-    pins: Vec<(u32, u32, usize)>,
+    pins: ClaimedVec<(u32, u32, u32)>,
 }
 
 impl Conditions {
     /// The work of making them.
     pub fn cost(region: &Region) -> Ticks {
-        60 * (region.edges().len() + region.pins().len()) as Ticks
+        2 * TICKS_PER_CONDITION * (region.edges().len() + region.pins().len()) as Ticks
     }
 
-    pub fn new(region: &Region) -> Self {
-        let [mut by_row, mut by_column] = <[[Vec<Span>; 4]; 2]>::default();
+    pub(crate) fn new(region: &Region, memory: &Memory, turn: &mut Turn<'_>) -> Result<Self, Reason> {
+        let [mut by_row, mut by_column] = [(); 2].map(|()| [(); 4].map(|()| ClaimedVec::new(memory)));
         for &run in region.edges() {
+            turn.spend(TICKS_PER_CONDITION)?;
             let (by_row, by_column) = (&mut by_row[run.side as usize], &mut by_column[run.side as usize]);
             if run.side.is_horizontal() {
-                by_row.push(Span { line: run.y, start: run.x, reach: run.x + run.len, run });
+                by_row.push(Span { line: run.y, start: run.x, reach: run.x + run.len, run })?;
             } else if run.len <= SHORT_RUN {
                 let cell =
                     |(x, y)| Span { line: y, start: x, reach: x + 1, run: EdgeRun { x, y, len: 1, ..run } };
-                by_row.extend(run.positions().map(cell));
+                by_row.extend(run.positions().map(cell))?;
             } else {
-                by_column.push(Span { line: run.x, start: run.y, reach: run.y + run.len, run });
+                by_column.push(Span { line: run.x, start: run.y, reach: run.y + run.len, run })?;
             }
         }
         for spans in by_row.iter_mut().chain(&mut by_column) {
-            spans.sort_by_key(|span| (span.line, span.start));
+            turn.spend(TICKS_PER_CONDITION * spans.len() as Ticks)?;
+            spans.sort_unstable_by_key(|span| (span.line, span.start, span.run.color, !span.reach));
             // A run within another of its colour says nothing, and would be read again at every query after it.
             spans.dedup_by(|later, earlier| {
                 (later.line, later.run.color) == (earlier.line, earlier.run.color)
@@ -118,10 +65,11 @@ impl Conditions {
                 }
             }
         }
-        let mut pins: Vec<_> =
-            region.pins().iter().enumerate().map(|(index, pin)| (pin.y, pin.x, index)).collect();
+        turn.spend(2 * TICKS_PER_CONDITION * region.pins().len() as Ticks)?;
+        let pins = (0..).zip(region.pins()).map(|(index, pin)| (pin.y, pin.x, index));
+        let mut pins = ClaimedVec::collect(pins, memory)?;
         pins.sort_unstable();
-        Self { by_row, by_column, pins }
+        Ok(Self { by_row, by_column, pins })
     }
 
     /// Passes the part of each run that lies in a box to `visit`.
@@ -156,42 +104,12 @@ impl Conditions {
         }
     }
 
-    /// The pins in part of a row.
-    pub fn pins<'r>(&self, region: &'r Region, columns: Range<u32>, y: u32) -> impl Iterator<Item = &'r Pin> {
+    /// The column and the number of each pin in part of a row.
+    pub fn pins(&self, columns: Range<u32>, y: u32) -> impl Iterator<Item = (u32, u32)> {
         let from = &self.pins[self.pins.partition_point(|&(row, x, _)| (row, x) < (y, columns.start))..];
         from.iter()
             .take_while(move |&&(row, x, _)| row == y && x < columns.end)
-            .map(|&(.., index)| &region.pins()[index])
-    }
-
-    /// A window as a region of its own, with free sides.
-    pub fn crop(&self, region: &Region, window: Window) -> RegionBuilder {
-        let wrap = Wrap {
-            x: region.wrap().x && window.width == region.width(),
-            y: region.wrap().y && window.height == region.height(),
-        };
-        let (mut builder, mut runs) = (Region::builder(window.width, window.height).wrap(wrap), Vec::new());
-        for (rows, top) in stretches(window.y, window.height, region.height()) {
-            for (columns, left) in stretches(window.x, window.width, region.width()) {
-                let (new_x, new_y) = (|x: u32| x - columns.start + left, |y: u32| y - rows.start + top);
-                self.for_each_run(&columns, &rows, |run| {
-                    runs.push(EdgeRun { x: new_x(run.x), y: new_y(run.y), ..run })
-                });
-                for y in rows.clone() {
-                    for hole in holes(region, columns.clone(), y) {
-                        builder = builder.hole_run(HoleRun {
-                            x: new_x(hole.start),
-                            y: new_y(y),
-                            len: hole.len() as u32,
-                        });
-                    }
-                    for pin in self.pins(region, columns.clone(), y) {
-                        builder = builder.pin(new_x(pin.x), new_y(y), pin.tiles.iter().copied());
-                    }
-                }
-            }
-        }
-        runs.into_iter().fold(builder, RegionBuilder::edge_run)
+            .map(|&(_, x, number)| (x, number))
     }
 }
 

@@ -1,12 +1,17 @@
-//! Sharing work between many trials, of which few will succeed.
+//! Sharing work among many trials, of which few will succeed.
 //!
-//! All get a little, and one in every few, the one that came closest, goes up a rung to more work
-//! (asynchronous successive halving: Li et al., after Karnin, Koren and Somekh).
+//! Every entrant gets a little work. Of each few that have failed, the one that came closest is *promoted* to the next
+//! *rung*, where it starts again with several times as much. So each rung takes about the same work in all, and the
+//! right budget need not be known beforehand. This is asynchronous successive halving (Li et al., 2020, after Karnin,
+//! Koren and Somekh, 2013).
 
-use crate::solver::model::worker::Ticks;
-use crate::solver::portfolio::settings::Settings;
+use crate::limits::Ticks;
+use crate::solver::tuning::TrialTuning;
 
-/// An entrant's go on one rung.
+/// A rung remembers only this many of its best entrants, so that its memory does not grow with time.
+const MOST_WAITING: usize = 1024;
+
+/// One try of an entrant.
 #[derive(Clone, Copy, Debug)]
 pub struct Trial<Entrant> {
     pub entrant: Entrant,
@@ -15,9 +20,9 @@ pub struct Trial<Entrant> {
 
 impl<Entrant> Trial<Entrant> {
     /// The work that it may take to decide so many cells.
-    pub fn allowance(&self, cells: u64, settings: &Settings) -> Ticks {
-        let first = settings.trial_ticks + settings.trial_ticks_per_cell * cells;
-        first.saturating_mul(settings.trial_promotion.saturating_pow(self.rung))
+    pub fn allowance(&self, cells: u64, tuning: &TrialTuning) -> Ticks {
+        let first = tuning.ticks + tuning.ticks_per_cell * cells;
+        first.saturating_mul(tuning.promotion.saturating_pow(self.rung))
     }
 }
 
@@ -37,8 +42,8 @@ pub struct SuccessiveHalving<Entrants: Iterator> {
 }
 
 impl<Entrants: Iterator> SuccessiveHalving<Entrants> {
-    pub fn new(entrants: Entrants, settings: &Settings) -> Self {
-        Self { entrants, promotion: settings.trial_promotion, rungs: Vec::new() }
+    pub fn new(entrants: Entrants, tuning: &TrialTuning) -> Self {
+        Self { entrants, promotion: tuning.promotion, rungs: Vec::new() }
     }
 
     /// The next trial, unless every entrant is out.
@@ -66,6 +71,9 @@ impl<Entrants: Iterator> SuccessiveHalving<Entrants> {
         rung.finished += 1;
         if let Some(score) = score {
             rung.waiting.insert(rung.waiting.partition_point(|&(other, _)| other < score), (score, entrant));
+            if rung.waiting.len() > MOST_WAITING {
+                rung.waiting.remove(0);
+            }
         }
     }
 }

@@ -1,9 +1,26 @@
-//! What every method reads.
+//! What every method reads: the problem and its indexes, and the interface through which a method takes turns.
 
-pub mod conditions;
-pub mod context;
-pub mod halving;
-pub mod parts;
-pub mod random;
-pub mod tile_index;
-pub mod worker;
+mod conditions;
+mod group;
+mod halving;
+mod palette;
+mod parts;
+mod proof_writer;
+mod rules;
+mod task;
+mod tile_index;
+mod window;
+mod worker;
+
+pub use conditions::{Conditions, holes, sites};
+pub use group::{Group, Overflow, Unknown};
+pub use halving::{SuccessiveHalving, Trial};
+pub use palette::{Palette, axis_of};
+pub use parts::{PartId, Parts, dimension};
+pub use proof_writer::ProofWriter;
+pub use rules::{CellRules, Rule};
+pub use task::EdgeLiteral;
+pub(crate) use task::{RegionIndex, Task, TileTables};
+pub use tile_index::{ANY, MAX_INDEXED, TileBits, TileIndex, TileLists, shows, with_color};
+pub use window::Window;
+pub(crate) use worker::{Outcome, Worker};

@@ -1,68 +1,274 @@
-//! The worker behind each method.
+//! The table of the methods. A method is one row here, and one module under `methods/`.
+//!
+//! Most methods have one *configuration*, which is one entrant of the schedule. Some have two or three, which run side
+//! by side. The shares are fitted by `examples/fit_shares.rs`.
 
-use crate::solver::methods::backtracking::direct;
-use crate::solver::methods::balanced::Balanced;
-use crate::solver::methods::bit_parallel::Lanes;
-use crate::solver::methods::blocks::Blocks;
-use crate::solver::methods::cdcl::long_run::LongRun;
-use crate::solver::methods::cdcl::restarts::Starts;
-use crate::solver::methods::coloring::Weights;
-use crate::solver::methods::elimination::Crossings;
-use crate::solver::methods::lns::{Chains, Greedy, Plots, Repair};
-use crate::solver::methods::periodic::folds::{self, Folds};
-use crate::solver::methods::periodic::guillotine::Quilts;
-use crate::solver::methods::shifts::Shifts;
-use crate::solver::methods::supertiles::fusion::Fusion;
-use crate::solver::methods::supertiles::growth::Growth;
-use crate::solver::methods::sweep::Sweep;
-use crate::solver::methods::transfer::Lines;
-use crate::solver::methods::windows::contradiction::Plain;
-use crate::solver::methods::windows::growing::Windows;
-use crate::solver::model::context::Context;
-use crate::solver::model::worker::Worker;
-use crate::solver::portfolio::settings::Method;
+use std::fmt;
+
+use crate::solver::methods::{
+    augmenting, backtracking, balanced, bit_parallel, blocks, cdcl, coloring, elimination, lns, periodic,
+    supertiles, sweep, transfer, windows,
+};
+use crate::solver::model::{Task, Worker};
+use crate::solver::shared::Shared;
+use crate::solver::translate::translating;
+
+/// A method of the optimized solver. `docs/solver.md` describes each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Method {
+    /// Backtracking without learning, on a tiny region.
+    Backtracking,
+    /// A line sweep that contracts wires.
+    Sweep,
+    /// Refutation in a small window.
+    Windows,
+    /// Colouring arguments and the linear relaxation.
+    Coloring,
+    /// The transfer-matrix method.
+    Transfer,
+    /// A small piece, repeated.
+    Periodic,
+    /// Large neighbourhood search.
+    Lns,
+    /// Augmenting paths, and cuts.
+    Augmenting,
+    /// Balanced words.
+    Balanced,
+    /// Ever larger supertiles.
+    Supertiles,
+    /// Clause learning on blocks of cells.
+    Blocks,
+    /// Clause learning after variable elimination.
+    Elimination,
+    /// Backtracking in hundreds of branches at once.
+    BitParallel,
+    /// Clause learning on the whole region.
+    Cdcl,
+}
+
+/// How much of the work a configuration gets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Allotment {
+    /// Its weight beside the others. At 0 it never runs.
+    pub share: f64,
+    /// The ticks after which that weight has fallen to half, and more of those for each cell of the region.
+    pub half_life: f64,
+    pub half_life_per_cell: f64,
+}
+
+/// Makes a worker, unless it has nothing to offer this problem. The last argument is its number among its copies.
+type Start = for<'a> fn(Task<'a>, &'a Shared, usize) -> Option<Box<dyn Worker + 'a>>;
+
+/// What the schedule has to know of a configuration, beside its share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Trait {
+    /// It can answer UNSAT, with a proof.
+    Refutes,
+    /// Its tilings follow a seed, and repeat nothing on purpose.
+    Varied,
+    /// Each thread adds a copy of it.
+    Copied,
+    /// It always answers, given time and memory.
+    Complete,
+}
+
+pub(super) struct Configuration {
+    /// Empty for a method's only one.
+    pub name: &'static str,
+    pub traits: &'static [Trait],
+    pub allotment: Allotment,
+    pub start: Start,
+}
+
+struct Row {
+    method: Method,
+    name: &'static str,
+    help: &'static str,
+    configurations: &'static [Configuration],
+}
+
+const fn configuration(
+    name: &'static str,
+    [share, half_life, half_life_per_cell]: [f64; 3],
+    traits: &'static [Trait],
+    start: Start,
+) -> Configuration {
+    Configuration { name, traits, allotment: Allotment { share, half_life, half_life_per_cell }, start }
+}
+
+fn boxed<'a>(worker: impl Worker + 'a) -> Option<Box<dyn Worker + 'a>> {
+    Some(Box::new(worker))
+}
+
+use Trait::{Complete, Copied, Refutes, Varied};
+
+/// The three numbers of a configuration are its share, its half-life, and its half-life per cell.
+#[rustfmt::skip]
+const REGISTRY: [Row; 14] = [
+    Row {
+        method: Method::Backtracking, name: "backtracking",
+        help: "Backtracks with arc consistency and no learning, on a tiny region",
+        configurations: &[
+            configuration("", [2048.0, 1e6, 0.0], &[Refutes], |task, _, _| backtracking::start(task)),
+        ],
+    },
+    Row {
+        method: Method::Sweep, name: "sweep",
+        help: "Propagates line by line, contracts the wires, and searches what is left",
+        configurations: &[
+            configuration("", [32.0, 1e12, 0.0], &[Refutes, Varied], |task, shared, _| boxed(sweep::Sweep::new(task, shared)?)),
+        ],
+    },
+    Row {
+        method: Method::Windows, name: "windows",
+        help: "Refutes a small window, round a condition or in the middle",
+        configurations: &[
+            configuration("", [5.0, 1e5, 10.0], &[Refutes], |task, shared, _| boxed(windows::Windows::new(task, shared))),
+        ],
+    },
+    Row {
+        method: Method::Coloring, name: "coloring",
+        help: "Refutes by weights on colours: parity, area, periodic colourings and the linear relaxation",
+        configurations: &[
+            configuration("periodic", [9.0, 5e5, 0.0], &[Refutes], |task, _, _| boxed(coloring::PeriodicWeights::new(task)?)),
+            configuration("relaxation", [1.0, 1e8, 0.0], &[Refutes], |task, shared, _| boxed(coloring::Relaxation::new(task, shared)?)),
+        ],
+    },
+    Row {
+        method: Method::Transfer, name: "transfer",
+        help: "Dynamic programming on the colours that cross a line, for strips",
+        configurations: &[
+            configuration("", [3.5, 3e6, 100.0], &[Refutes], |task, _, _| boxed(transfer::Transfer::new(task))),
+        ],
+    },
+    Row {
+        method: Method::Periodic, name: "periodic",
+        help: "Repeats a small torus or a few small rectangles, and repairs what conditions that breaks",
+        configurations: &[
+            configuration("tori", [15.0, 1e6, 0.0], &[], |task, _, _| boxed(periodic::Tori::new(task))),
+            configuration("repair", [2.0, 1e5, 10.0], &[], |task, _, _| boxed(periodic::RepairedTorus::new(task)?)),
+            configuration("guillotine", [10.0, 1e8, 0.0], &[], |task, _, _| boxed(periodic::Guillotine::new(task)?)),
+        ],
+    },
+    Row {
+        method: Method::Lns, name: "lns",
+        help: "Large neighbourhood search: lays rows or blocks in order, and searches a window at each dead end",
+        configurations: &[
+            configuration("greedy", [4.0, 1e5, 200.0], &[Varied], |task, _, _| boxed(lns::Greedy::new(task)?)),
+            configuration("rolling", [3.0, 1e12, 0.0], &[Varied], |task, shared, _| boxed(lns::RollingHorizon::new(task, shared)?)),
+        ],
+    },
+    Row {
+        method: Method::Augmenting, name: "augmenting",
+        help: "Mends the mismatches of a draft along augmenting paths, or refutes by a cut",
+        configurations: &[
+            configuration("", [5.0, 1e6, 1000.0], &[Refutes], |task, shared, _| boxed(augmenting::Augmenting::new(task, shared)?)),
+        ],
+    },
+    Row {
+        method: Method::Balanced, name: "balanced",
+        help: "Fills rows with balanced words, for tile sets that multiply numbers",
+        configurations: &[
+            configuration("", [32.0, 3e8, 0.0], &[], |task, shared, _| translating(task, shared, |task, _| boxed(balanced::Balanced::new(task)?))),
+        ],
+    },
+    Row {
+        method: Method::Supertiles, name: "supertiles",
+        help: "Tiles with ever larger supertiles, for tile sets that build a hierarchy",
+        configurations: &[
+            configuration("fusion", [14.0, 3e7, 0.0], &[], |task, shared, _| translating(task, shared, |task, shared| boxed(supertiles::Fusion::new(task, shared)))),
+            configuration("growth", [4.0, 3e6, 1000.0], &[Varied], |task, shared, _| translating(task, shared, |task, _| boxed(supertiles::Growth::new(task)?))),
+        ],
+    },
+    Row {
+        method: Method::Blocks, name: "blocks",
+        help: "Clause learning with all valid blocks of cells as the tiles",
+        configurations: &[
+            configuration("", [9.0, 1e12, 0.0], &[Refutes, Copied], |task, shared, copy| boxed(blocks::Blocks::new(task, shared, copy))),
+        ],
+    },
+    Row {
+        method: Method::Elimination, name: "elimination",
+        help: "Clause learning with one variable for each wire of a circuit, and small gates joined",
+        configurations: &[
+            configuration("", [4.5, 1e12, 0.0], &[Refutes], |task, shared, _| boxed(elimination::Elimination::new(task, shared)?)),
+        ],
+    },
+    Row {
+        method: Method::BitParallel, name: "bit-parallel",
+        help: "Backtracks in 512 branches at once, where a few choices settle all the rest",
+        configurations: &[
+            configuration("", [40.0, 1e12, 0.0], &[Refutes], |task, shared, _| boxed(bit_parallel::BitParallel::new(task, shared))),
+        ],
+    },
+    Row {
+        method: Method::Cdcl, name: "cdcl",
+        help: "Conflict-driven clause learning on the whole region. It is the one method that always answers",
+        configurations: &[
+            configuration("restarts", [6.0, 3e6, 6000.0], &[Refutes, Varied], |task, shared, _| boxed(cdcl::Restarts::new(task, shared))),
+            configuration("long", [11.0, 1e12, 0.0], &[Refutes, Varied, Copied, Complete], |task, shared, copy| boxed(cdcl::LongRun::new(task, shared, copy))),
+        ],
+    },
+];
+
+/// The number of configurations of all methods.
+pub(super) const CONFIGURATION_COUNT: usize = {
+    let (mut count, mut row) = (0, 0);
+    while row < REGISTRY.len() {
+        (count, row) = (count + REGISTRY[row].configurations.len(), row + 1);
+    }
+    count
+};
+
+/// Every configuration with its method, in the order of the table.
+pub(super) const CONFIGURATIONS: [(Method, &Configuration); CONFIGURATION_COUNT] = {
+    let mut all = [(REGISTRY[0].method, &REGISTRY[0].configurations[0]); CONFIGURATION_COUNT];
+    let (mut number, mut row, mut own) = (0, 0, 0);
+    while number < all.len() {
+        all[number] = (REGISTRY[row].method, &REGISTRY[row].configurations[own]);
+        (number, own) = (number + 1, own + 1);
+        if own == REGISTRY[row].configurations.len() {
+            (row, own) = (row + 1, 0);
+        }
+    }
+    all
+};
+
+impl Configuration {
+    pub fn is(&self, wanted: Trait) -> bool {
+        self.traits.contains(&wanted)
+    }
+}
+
+/// The name of a configuration as options and statistics have it, such as `sweep` or `lns-greedy`.
+pub(super) fn full_name(number: usize) -> String {
+    match CONFIGURATIONS[number] {
+        (method, Configuration { name: "", .. }) => method.to_string(),
+        (method, Configuration { name, .. }) => format!("{method}-{name}"),
+    }
+}
 
 impl Method {
-    /// The worker, unless it has nothing to offer this problem. Each thread beyond the first adds a
-    /// `member` to the long searches.
-    #[inline]
-    pub(crate) fn worker<'a>(self, context: Context<'a>, member: usize) -> Option<Box<dyn Worker + 'a>> {
-        // The others are large, and a tiny problem is over before the stack would have grown to hold them.
-        if self == Self::Direct { direct(context) } else { self.any_worker(context, member) }
-    }
+    /// Every method.
+    pub const ALL: [Self; REGISTRY.len()] = {
+        let (mut all, mut index) = ([Self::Cdcl; REGISTRY.len()], 0);
+        while index < all.len() {
+            all[index] = REGISTRY[index].method;
+            assert!(all[index] as usize == index, "the rows are in the order of the variants");
+            index += 1;
+        }
+        all
+    };
 
-    #[inline(never)]
-    fn any_worker<'a>(self, context: Context<'a>, member: usize) -> Option<Box<dyn Worker + 'a>> {
-        Some(match self {
-            Self::Plain => Box::new(Plain::new(context)),
-            Self::Direct => direct(context)?,
-            Self::Sweep => Box::new(Sweep::new(context)?),
-            Self::Crossings => Box::new(Crossings::new(context)?),
-            Self::Weights => Box::new(Weights::new(context.task())),
-            Self::Lines => Box::new(Lines::new(context.task())),
-            Self::Tori => Box::new(Folds::new(context, folds::tori(context.region))),
-            Self::Frames => Box::new(Folds::new(context, folds::frames(context.region))),
-            Self::Cylinders => Box::new(Folds::new(context, folds::cylinders(context.region))),
-            Self::Quilts => Box::new(Quilts::new(context)?),
-            Self::Repair => Box::new(Repair::new(context)?),
-            Self::Greedy => Box::new(Greedy::new(context)?),
-            Self::Plots => Box::new(Plots::new(context)?),
-            Self::Chains => Box::new(Chains::new(context)?),
-            Self::Windows => Box::new(Windows::new(context)),
-            Self::Balanced if !context.region.is_free() => return None,
-            Self::Balanced => Box::new(Balanced::new(context.task())),
-            Self::Fusion => Box::new(Fusion::new(context)?),
-            Self::Growth => Box::new(Growth::new(context)?),
-            Self::Shifts => Box::new(Shifts::new(context)?),
-            Self::Blocks => Box::new(Blocks::new(context, member)),
-            Self::Lanes => Box::new(Lanes::new(context)),
-            Self::Starts => Box::new(Starts::new(context)),
-            Self::Search => Box::new(LongRun::new(context, member)),
-        })
+    /// What it does, in one line.
+    pub fn help(self) -> &'static str {
+        REGISTRY[self as usize].help
     }
+}
 
-    /// Whether its tilings follow a seed, and repeat nothing on purpose.
-    pub(super) fn is_varied(self) -> bool {
-        matches!(self, Self::Sweep | Self::Greedy | Self::Plots | Self::Growth | Self::Starts | Self::Search)
+impl fmt::Display for Method {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(REGISTRY[*self as usize].name)
     }
 }

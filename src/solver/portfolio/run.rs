@@ -1,63 +1,68 @@
-//! Dealing out turns to the workers, on one thread or many.
-//!
-//! Each worker has a clock, which runs by its counted work divided by its weight, and the one that
-//! would end its next turn earliest goes next (fair queueing: Demers, Keshav and Shenker). A weight rises
-//! while a worker is on course for a cheap answer, and falls as it works without one.
+//! One solve: dealing out turns to the methods until one of them answers.
 
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-
-use crate::solver::methods::lns::stir;
-use crate::solver::model::context::Context;
-use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
-use crate::solver::portfolio::settings::{Method, Settings};
-use crate::solver::{OutOfMemory, Proof, Reason, Solution, Statistics};
-use crate::threads::map_in_parallel;
+use super::registry::{CONFIGURATION_COUNT, CONFIGURATIONS, Configuration, Method, Trait};
+use super::settings::Settings;
+use super::statistics::Statistics;
+use super::team::{self, Job};
+use crate::limits::{OutOfMemory, Reason, Ticks};
+use crate::schedule::{Entry, Outlook, Schedule, Status};
+use crate::solver::methods::lns::Resampling;
+use crate::solver::model::{Outcome, Task, Worker};
+use crate::solver::proof::Proof;
+use crate::solver::shared::Shared;
+use crate::solver::turn::{Effort, Turn};
 use crate::wang::{Answer, Tiling};
 
-pub fn run(context: Context<'_>) -> Solution {
-    let mut schedule = Schedule::new(context);
-    while schedule.ending.is_none() && !schedule.wants_threads() {
-        match schedule.choose(Ticks::MAX) {
-            Some(mut turn) => {
-                let outcome = turn.take();
-                schedule.settle(turn, outcome);
-            }
-            None => schedule.give_up(),
+/// What is asked of a solve.
+#[derive(Clone, Copy)]
+pub(in crate::solver) struct Request<'a> {
+    pub task: Task<'a>,
+    pub shared: &'a Shared,
+    pub settings: &'a Settings,
+    /// The counted work after which to give up.
+    pub most_work: Ticks,
+    /// It is called about once a millisecond.
+    pub on_progress: &'a (dyn Fn(&Statistics) + Sync),
+}
+
+/// The answer with the proof of an UNSAT if one is wanted, or the reason for none.
+pub(in crate::solver) type Verdict = Result<(Answer, Option<Proof>), Reason>;
+
+pub(in crate::solver) fn solve(request: Request<'_>) -> (Verdict, Statistics) {
+    let mut run = Run::new(request);
+    (0..CONFIGURATION_COUNT).for_each(|number| run.enter(number, 0));
+    while !run.is_over() {
+        if run.wants_threads() {
+            run = run.in_a_team();
+        } else if let Some(mut turn) = run.next_turn(Ticks::MAX) {
+            let outcome = Run::take(&mut turn);
+            run.settle(turn, outcome);
+        } else {
+            run.run_out();
         }
     }
-    if schedule.ending.is_none() {
-        schedule = Team { schedule: Mutex::new(schedule), turn_ended: Condvar::new() }.run();
-    }
-    schedule.into_solution()
+    run.conclude()
 }
 
-struct Contender<'a> {
-    method: Method,
-    member: usize,
-    /// Made at its first turn or look, since most small problems are answered by the first.
+/// A configuration in the schedule.
+struct Entrant<'a> {
+    /// Its place in [`CONFIGURATIONS`], and its number among its copies.
+    number: usize,
+    copy: usize,
+    /// Made when its first turn comes, since most small problems are answered before that.
     worker: Option<Box<dyn Worker + 'a>>,
-    clock: f64,
-    weight: f32,
-    is_steady: bool,
 }
 
-impl Contender<'_> {
-    fn next_step(&self) -> Ticks {
-        self.worker.as_ref().map_or(0, |worker| worker.next_step())
+impl Entrant<'_> {
+    fn configuration(&self) -> &'static Configuration {
+        CONFIGURATIONS[self.number].1
     }
 }
 
-struct Turn<'a> {
-    contender: Contender<'a>,
-    budget: Ticks,
-    effort: Effort,
-}
-
-impl Turn<'_> {
-    fn take(&mut self) -> Result<Outcome, OutOfMemory> {
-        let worker = self.contender.worker.as_mut().expect("a chosen worker has been made");
-        worker.advance(self.budget, &mut self.effort)
-    }
+/// An entrant that has left the schedule for a turn.
+struct Dealt<'a> {
+    entry: Entry<Entrant<'a>>,
+    turn: Turn<'a>,
 }
 
 enum Ending {
@@ -66,261 +71,257 @@ enum Ending {
     GaveUp(Reason),
 }
 
-struct Schedule<'a> {
-    context: Context<'a>,
-    settings: &'a Settings,
-    waiting: Vec<Contender<'a>>,
-    running: usize,
-    /// The long searches that have not run out of memory.
-    searches: usize,
+/// What is still sought.
+enum Goal {
+    AnyAnswer,
+    /// A method has refuted the region, but cannot prove it.
+    Proof,
+    /// There is a seed, and this tiling does not follow it. It will do if no better one comes soon.
+    VariedTiling(Tiling),
+}
+
+struct Run<'a> {
+    request: Request<'a>,
+    schedule: Schedule<Entrant<'a>>,
+    goal: Goal,
     statistics: Statistics,
-    total: Ticks,
     next_report: Ticks,
-    /// The work left for workers that do not advance steadily, once they are all that is worth waiting for.
+    /// The work that is left for the entrants that are not on course, once it has been limited.
     grace: Option<Ticks>,
+    /// The smallest need that could not be met.
     shortage: Option<OutOfMemory>,
-    /// With a seed, a tiling that does not follow it.
-    plain_tiling: Option<Tiling>,
+    /// The complete configuration, if it ran out of memory beside the others and has yet to try alone.
+    crowded_out: Option<usize>,
+    has_tried_alone: bool,
+    has_had_team: bool,
     ending: Option<Ending>,
 }
 
-impl<'a> Schedule<'a> {
-    fn new(context: Context<'a>) -> Self {
-        let mut schedule = Self {
-            context,
-            settings: context.settings(),
-            waiting: Vec::with_capacity(Method::ALL.len()),
-            running: 0,
-            searches: 0,
+impl<'a> Run<'a> {
+    fn new(request: Request<'a>) -> Self {
+        Self {
+            request,
+            schedule: Schedule::new(request.settings.policy(request.task.region.positions())),
+            goal: Goal::AnyAnswer,
             statistics: Statistics::default(),
-            total: 0,
-            next_report: context.settings().longest_turn,
+            next_report: request.task.tuning.schedule.longest_turn,
             grace: None,
             shortage: None,
-            plain_tiling: None,
-            ending: context.options.should_stop().map(Ending::GaveUp),
-        };
-        Method::ALL.into_iter().for_each(|method| schedule.enter(method, 0));
-        schedule
+            crowded_out: None,
+            has_tried_alone: false,
+            has_had_team: false,
+            ending: request.task.interrupt.should_stop().map(Ending::GaveUp),
+        }
     }
 
-    fn enter(&mut self, method: Method, member: usize) {
-        let weight = self.settings.shares[method as usize].weight;
-        if weight > 0.0 {
-            self.searches += usize::from(method == Method::Search);
-            self.waiting.push(Contender {
-                method,
-                member,
-                worker: None,
-                clock: 0.0,
-                weight,
-                is_steady: false,
-            });
+    fn enter(&mut self, number: usize, copy: usize) {
+        if let Some(share) = self.request.settings.share(number, self.request.task.region.positions()) {
+            self.schedule.enter(Entrant { number, copy, worker: None }, share, Status::PROBING);
+        }
+    }
+
+    fn serves_goal(goal: &Goal, configuration: &Configuration) -> bool {
+        match goal {
+            Goal::AnyAnswer => true,
+            Goal::Proof => configuration.is(Trait::Refutes),
+            Goal::VariedTiling(_) => configuration.is(Trait::Varied),
         }
     }
 
     /// Whether threads may be started, have waited long enough, and would have more than leftovers to do.
     fn wants_threads(&self) -> bool {
-        const LEFTOVERS: f32 = 0.03;
-        let weights = || self.waiting.iter().map(|contender| contender.weight);
+        const LEFTOVERS: f64 = 0.03;
+        let has_waited = self.schedule.spent() >= self.request.task.tuning.schedule.ticks_alone;
         let is_one_sided = || {
-            let leader =
-                self.waiting.iter().filter(|contender| contender.is_steady).map(|contender| contender.weight);
-            leader.fold(0.0, f32::max) > (1.0 - LEFTOVERS) * weights().sum::<f32>()
+            let waiting = self.schedule.waiting();
+            let leading = waiting
+                .iter()
+                .filter(|entry| is_steady(entry.status()))
+                .map(Entry::weight)
+                .fold(0.0, f64::max);
+            leading > (1.0 - LEFTOVERS) * waiting.iter().map(Entry::weight).sum::<f64>()
         };
-        self.context.options.threads.get() > 1 && self.total >= self.settings.work_alone && !is_one_sided()
+        self.request.shared.threads.has_spare() && !self.has_had_team && has_waited && !is_one_sided()
     }
 
-    /// The next turn, of those workers whose next step is no longer than `longest_step`.
-    fn choose(&mut self, longest_step: Ticks) -> Option<Turn<'a>> {
-        let budget = (self.total / 32).clamp(self.settings.shortest_turn, self.settings.longest_turn);
-        loop {
-            let ends = self.waiting.iter().enumerate().filter_map(|(index, contender)| {
-                let step = Some(contender.next_step()).filter(|&step| step <= longest_step)?;
-                Some((index, contender.clock + step.max(budget) as f64 / f64::from(contender.weight)))
-            });
-            let (index, _) = ends.min_by(|(_, first), (_, second)| first.total_cmp(second))?;
-            let contender = &mut self.waiting[index];
-            if contender.worker.is_some() {
-                self.running += 1;
-                return Some(Turn {
-                    contender: self.waiting.swap_remove(index),
-                    budget,
-                    effort: Effort::default(),
-                });
+    #[inline(never)]
+    fn in_a_team(mut self) -> Self {
+        let threads = self.request.shared.threads.take(usize::MAX, self.request.task.memory);
+        self.has_had_team = true;
+        for (number, &(_, configuration)) in CONFIGURATIONS.iter().enumerate() {
+            if configuration.is(Trait::Copied) && Self::serves_goal(&self.goal, configuration) {
+                (1..threads.count()).for_each(|copy| self.enter(number, copy));
             }
-            contender.worker = contender.method.worker(self.context, contender.member);
-            match &contender.worker {
-                Some(worker) => contender.weight *= worker.promise(),
-                None => drop(self.waiting.swap_remove(index)),
+        }
+        team::run(self, threads.count())
+    }
+
+    fn take_tiling(&mut self, entrant: &Entrant<'_>, tiling: Tiling) {
+        let Task { seed, tuning, region, .. } = self.request.task;
+        assert!(!matches!(self.goal, Goal::Proof), "a region that was refuted has a tiling");
+        if seed.is_none() || entrant.configuration().is(Trait::Varied) {
+            self.statistics.credit(Some(entrant.number));
+            self.ending = Some(Ending::Tiled(tiling));
+        } else if matches!(self.goal, Goal::AnyAnswer) {
+            self.statistics.credit(Some(entrant.number));
+            self.goal = Goal::VariedTiling(tiling);
+            self.grace = Some(tuning.variety.ticks + tuning.variety.ticks_per_cell * region.positions());
+        }
+    }
+
+    fn take_refutation(&mut self, entrant: &Entrant<'_>, proof: Option<Proof>) {
+        assert!(!matches!(self.goal, Goal::VariedTiling(_)), "a region with a tiling was refuted");
+        if proof.is_some() == self.request.task.wants_proof {
+            self.statistics.credit(Some(entrant.number));
+            self.ending = Some(Ending::Refuted(proof));
+        } else {
+            self.goal = Goal::Proof;
+        }
+    }
+
+    /// Only a complete configuration is sure to answer in the end. Without one, the others get a last chance.
+    fn take_shortage(&mut self, entrant: &Entrant<'_>, shortage: OutOfMemory) {
+        self.shortage = self.shortage.into_iter().chain([shortage]).min_by_key(|shortage| shortage.needed);
+        if entrant.configuration().is(Trait::Complete) && entrant.copy == 0 && self.grace.is_none() {
+            self.grace = Some(self.request.task.tuning.schedule.grace + self.schedule.spent());
+            self.crowded_out = Some(entrant.number).filter(|_| !self.has_tried_alone);
+        }
+    }
+
+    /// Drops the entrants that are of no more use, reports progress, and ends the solve if a limit says so.
+    fn look_around(&mut self) {
+        let Request { task, most_work, on_progress, .. } = self.request;
+        let (goal, is_out_of_grace) = (&self.goal, self.grace == Some(0));
+        // A varied tiling is only a wish, so its time is limited whatever the outlook.
+        let may_stay =
+            |entry: &Entry<Entrant<'_>>| is_steady(entry.status()) && !matches!(goal, Goal::VariedTiling(_));
+        self.schedule.retain(|entry| {
+            Self::serves_goal(goal, entry.entrant.configuration()) && (!is_out_of_grace || may_stay(entry))
+        });
+        self.schedule.refresh(|entrant| entrant.worker.as_ref().map(|worker| worker.status()));
+        if self.schedule.spent() >= self.next_report {
+            self.next_report = self.schedule.spent() + task.tuning.schedule.longest_turn;
+            on_progress(&self.statistics);
+        }
+        let reason =
+            task.interrupt.should_stop().or((self.schedule.spent() >= most_work).then_some(Reason::Work));
+        self.ending = reason.map(Ending::GaveUp);
+    }
+
+    fn conclude(mut self) -> (Verdict, Statistics) {
+        self.schedule.retain(|_| false);
+        let goal = std::mem::replace(&mut self.goal, Goal::AnyAnswer);
+        let tiling = match (self.ending.take().expect("the solve is over"), goal) {
+            (Ending::Refuted(proof), _) => return (Ok((Answer::Unsat, proof)), self.statistics),
+            (Ending::Tiled(tiling), _) => self.resampled(tiling, true),
+            (Ending::GaveUp(Reason::Memory(_) | Reason::NoMethod), Goal::VariedTiling(plain)) => {
+                self.resampled(plain, false)
+            }
+            (Ending::GaveUp(reason), _) => Err(reason),
+        };
+        if tiling.is_err() {
+            self.statistics.credit(None);
+        }
+        (tiling.map(|tiling| (Answer::Sat(tiling.released()), None)), self.statistics)
+    }
+
+    /// With a seed, draws the windows of the tiling anew.
+    fn resampled(&mut self, tiling: Tiling, is_varied: bool) -> Result<Tiling, Reason> {
+        let Request { task, settings, most_work, on_progress, .. } = self.request;
+        if task.seed.is_none() || !settings.is_on(Method::Lns) {
+            return Ok(tiling);
+        }
+        let mut resampling = Resampling::new(task, tiling, is_varied);
+        loop {
+            let mut turn = Turn::new(task.interrupt, task.tuning.schedule.longest_turn);
+            let outcome = resampling.take_turn(&mut turn);
+            self.statistics.resampling += turn.effort();
+            if let Outcome::Tiled(tiling) = outcome? {
+                return Ok(tiling);
+            }
+            on_progress(&self.statistics);
+            let is_out_of_work = self.statistics.total().ticks >= most_work;
+            task.interrupt.should_stop().or(is_out_of_work.then_some(Reason::Work)).map_or(Ok(()), Err)?;
+        }
+    }
+}
+
+fn is_steady(status: Status) -> bool {
+    matches!(status.outlook, Outlook::OnCourse { .. } | Outlook::Finishing)
+}
+
+impl<'a> Job for Run<'a> {
+    type Turn = Dealt<'a>;
+    type Outcome = Result<Outcome, Reason>;
+
+    fn is_over(&self) -> bool {
+        self.ending.is_some()
+    }
+
+    fn spent(&self) -> Ticks {
+        self.schedule.spent()
+    }
+
+    fn next_turn(&mut self, longest_step: Ticks) -> Option<Dealt<'a>> {
+        let Request { task, shared, .. } = self.request;
+        loop {
+            let (mut entry, budget) = self.schedule.next_within(longest_step)?;
+            if entry.entrant.worker.is_some() {
+                return Some(Dealt { entry, turn: Turn::new(task.interrupt, budget) });
+            }
+            // Now that it can say how it stands, another may come first after all.
+            entry.entrant.worker = (entry.entrant.configuration().start)(task, shared, entry.entrant.copy);
+            if let Some(status) = entry.entrant.worker.as_ref().map(|worker| worker.status()) {
+                self.schedule.resume(entry, 0, status);
             }
         }
     }
 
-    /// Takes note of a turn, and of whether the solve is over.
-    fn settle(
-        &mut self,
-        Turn { mut contender, effort, .. }: Turn<'a>,
-        outcome: Result<Outcome, OutOfMemory>,
-    ) {
-        let (method, ticks) = (contender.method, effort.ticks.max(1));
-        self.running -= 1;
-        self.statistics.efforts[method as usize] += effort;
-        self.total += ticks;
-        if self.ending.is_some() {
+    fn take(Dealt { entry, turn }: &mut Dealt<'a>) -> Self::Outcome {
+        entry.entrant.worker.as_mut().expect("it was made before its turn").take_turn(turn)
+    }
+
+    fn settle(&mut self, Dealt { entry, turn }: Dealt<'a>, outcome: Self::Outcome) {
+        let effort @ Effort { ticks, .. } = turn.effort();
+        self.statistics.efforts[entry.entrant.number] += effort;
+        if self.is_over() {
             return;
         }
-        match outcome {
-            Ok(Outcome::Tiled(tiling)) => self.take_tiling(method, tiling),
-            Ok(Outcome::Refuted(proof)) => {
-                assert!(self.plain_tiling.is_none(), "a region with a tiling was refuted");
-                assert_eq!(proof.is_some(), self.context.options.proof);
-                (self.ending, self.statistics.answered_by) = (Some(Ending::Refuted(proof)), Some(method));
-            }
-            Ok(Outcome::Paused { remaining }) => {
-                self.weigh(&mut contender, remaining);
-                contender.clock += ticks as f64 / f64::from(contender.weight);
-                // A varied tiling is only a wish, so there its time is limited whatever the outlook.
-                if !contender.is_steady || self.plain_tiling.is_some() {
-                    self.grace = self.grace.map(|grace| grace.saturating_sub(ticks));
-                }
-                if self.plain_tiling.is_none() || method.is_varied() {
-                    self.waiting.push(contender);
-                }
-            }
-            Ok(Outcome::Exhausted) => {}
-            Err(shortage) => self.note_shortage(method, shortage),
+        if !is_steady(entry.status()) || matches!(self.goal, Goal::VariedTiling(_)) {
+            self.grace = self.grace.map(|grace| grace.saturating_sub(ticks));
         }
-        if self.ending.is_none() {
+        if matches!(outcome, Ok(Outcome::Paused)) {
+            let status = entry.entrant.worker.as_ref().expect("it has just had a turn").status();
+            self.schedule.resume(entry, ticks, status);
+        } else {
+            self.schedule.retire(ticks);
+            match outcome {
+                Ok(Outcome::Tiled(tiling)) => self.take_tiling(&entry.entrant, tiling),
+                Ok(Outcome::Refuted(proof)) => self.take_refutation(&entry.entrant, proof),
+                Ok(Outcome::Paused | Outcome::Exhausted) => {}
+                Err(Reason::Memory(shortage)) => self.take_shortage(&entry.entrant, shortage),
+                Err(reason) => self.ending = Some(Ending::GaveUp(reason)),
+            }
+        }
+        if !self.is_over() {
             self.look_around();
         }
     }
 
-    fn weigh(&self, contender: &mut Contender<'_>, remaining: Option<Ticks>) {
-        let share = self.settings.shares[contender.method as usize];
-        let cells = self.context.region.positions() as f32;
-        let spent = self.statistics.of(contender.method).ticks as f32;
-        let vigour = (1.0 / (1.0 + spent / (share.stamina + share.stamina_per_cell * cells)))
-            .max(self.settings.least_vigour);
-        let ordinary = self.settings.ordinary_ticks_per_cell * cells;
-        let haste = remaining.map_or(0.0, |remaining| ordinary / (spent + remaining as f32 + cells));
-        let promise = contender.worker.as_ref().map_or(1.0, |worker| worker.promise());
-        contender.is_steady = remaining.is_some();
-        contender.weight = share.weight * (promise * vigour).max(haste);
-    }
-
-    fn take_tiling(&mut self, method: Method, tiling: Tiling) {
-        self.statistics.answered_by = Some(method);
-        if self.context.options.seed.is_none() || method.is_varied() {
-            self.ending = Some(Ending::Tiled(tiling));
-        } else if self.plain_tiling.is_none() {
-            self.waiting.retain(|contender| contender.method.is_varied());
-            self.plain_tiling = Some(tiling);
-            self.grace = Some(
-                self.settings.variety_ticks
-                    + self.settings.variety_ticks_per_cell * self.context.region.positions(),
-            );
-        }
-    }
-
-    /// The search is the one method that is sure to answer in the end. Without it, the others get a last chance.
-    fn note_shortage(&mut self, method: Method, shortage: OutOfMemory) {
-        self.shortage = self.shortage.into_iter().chain([shortage]).min_by_key(|shortage| shortage.needed);
-        self.searches -= usize::from(method == Method::Search);
-        if method == Method::Search && self.searches == 0 && self.grace.is_none() {
-            self.grace = Some(self.settings.grace + self.total);
-        }
-    }
-
-    fn look_around(&mut self) {
-        let options = self.context.options;
-        if let Some(observer) = options.observer.as_ref().filter(|_| self.total >= self.next_report) {
-            self.next_report = self.total + self.settings.longest_turn;
-            observer.progress(&self.statistics);
-        }
-        if self.grace == Some(0) {
-            self.waiting.retain(|contender| contender.is_steady && self.plain_tiling.is_none());
-        }
-        self.ending = options.should_stop_after(self.total).map(Ending::GaveUp);
-    }
-
-    fn give_up(&mut self) {
-        self.ending = Some(Ending::GaveUp(self.shortage.map_or(Reason::NoMethod, Reason::Memory)));
-    }
-
-    fn into_solution(mut self) -> Solution {
-        self.waiting.clear();
-        let (outcome, proof) = match (self.ending.expect("the solve is over"), self.plain_tiling) {
-            (Ending::Tiled(tiling), _) => (Ok(Answer::Sat(tiling.released())), None),
-            (Ending::Refuted(proof), _) => (Ok(Answer::Unsat), proof),
-            (Ending::GaveUp(reason @ (Reason::Deadline | Reason::Cancelled | Reason::Work)), _)
-            | (Ending::GaveUp(reason), None) => (Err(reason), None),
-            (Ending::GaveUp(_), Some(tiling)) => {
-                let effort = &mut self.statistics.efforts[Method::Repair as usize];
-                (stir(self.context, tiling, effort).map(Answer::Sat), None)
+    /// The others have now freed their memory, so a complete configuration that they crowded out tries once more.
+    fn run_out(&mut self) {
+        match self.crowded_out.take().filter(|_| !matches!(self.goal, Goal::VariedTiling(_))) {
+            Some(number) => {
+                (self.has_tried_alone, self.grace) = (true, None);
+                self.enter(number, 0);
             }
-        };
-        self.statistics.answered_by = self.statistics.answered_by.filter(|_| outcome.is_ok());
-        let total = self.statistics.total();
-        Solution {
-            proof,
-            statistics: self.statistics,
-            ..Solution::new(outcome, total.decisions, total.conflicts)
-        }
-    }
-}
-
-/// Threads that take their turns from one schedule.
-struct Team<'a> {
-    schedule: Mutex<Schedule<'a>>,
-    turn_ended: Condvar,
-}
-
-impl<'a> Team<'a> {
-    #[inline(never)]
-    fn run(mut self) -> Schedule<'a> {
-        let schedule = self.schedule.get_mut().unwrap_or_else(PoisonError::into_inner);
-        let claims = schedule.context.memory().claim_threads(schedule.context.options.threads);
-        let threads = 1 + claims.len();
-        for member in 1..threads {
-            schedule.enter(Method::Search, member);
-            schedule.enter(Method::Blocks, member);
-        }
-        map_in_parallel(0..threads, |_| self.work());
-        self.schedule.into_inner().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn lock(&self) -> MutexGuard<'_, Schedule<'a>> {
-        self.schedule.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    fn work(&self) {
-        let _on_leaving = Leaving(self);
-        let mut schedule = self.lock();
-        while schedule.ending.is_none() {
-            // An answer has to wait for every turn under way, so an idle thread starts no long step.
-            let longest_step = if schedule.running == 0 { Ticks::MAX } else { schedule.total / 2 };
-            match schedule.choose(longest_step) {
-                Some(mut turn) => {
-                    drop(schedule);
-                    let outcome = turn.take();
-                    schedule = self.lock();
-                    schedule.settle(turn, outcome);
-                    self.turn_ended.notify_all();
-                }
-                None if schedule.running == 0 => schedule.give_up(),
-                None => schedule = self.turn_ended.wait(schedule).unwrap_or_else(PoisonError::into_inner),
+            None => {
+                self.ending = Some(Ending::GaveUp(self.shortage.map_or(Reason::NoMethod, Reason::Memory)))
             }
         }
     }
-}
 
-/// Lets the other threads go when one leaves, also by a panic.
-struct Leaving<'t, 'a>(&'t Team<'a>);
-
-impl Drop for Leaving<'_, '_> {
-    fn drop(&mut self) {
-        self.0.lock().ending.get_or_insert(Ending::GaveUp(Reason::Cancelled));
-        self.0.turn_ended.notify_all();
+    fn abandon(&mut self) {
+        self.ending.get_or_insert(Ending::GaveUp(Reason::Cancelled));
     }
 }

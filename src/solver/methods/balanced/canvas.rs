@@ -1,7 +1,7 @@
 //! A tiling that is written a stretch of a line at a time.
 
 use crate::solver::OutOfMemory;
-use crate::solver::model::worker::Task;
+use crate::solver::model::Task;
 use crate::wang::tiling::{Cell, Layout, with_cells};
 use crate::wang::{Region, TileId, Tiling};
 

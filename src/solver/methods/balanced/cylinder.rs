@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::machine::Transition;
 use super::orbit::{Map, Point};
-use crate::solver::model::worker::Ticks;
+use crate::limits::Ticks;
 use crate::wang::{Color, TileId};
 
 /// The states of all lines between two columns, packed into bits.

@@ -5,8 +5,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::graph::Graph;
-use crate::solver::methods::coloring::group::{Group, Unknown};
-use crate::solver::model::worker::Ticks;
+use crate::limits::Ticks;
+use crate::solver::model::{Group, Unknown};
 use crate::wang::tiling::Layout;
 use crate::wang::{Color, Side, Tile, TileId, TileSet};
 

@@ -24,8 +24,12 @@ use orbit::Map;
 use walk::Walks;
 use words::Words;
 
+use crate::limits::Reason;
+use crate::limits::Ticks;
+use crate::schedule::Outlook;
 use crate::solver::OutOfMemory;
-use crate::solver::model::worker::{Effort, Outcome, Task, Ticks, Worker};
+use crate::solver::model::{Outcome, Task, Worker};
+use crate::solver::turn::Turn;
 use crate::wang::tiling::Layout;
 use crate::wang::{TileId, Tiling};
 
@@ -58,43 +62,32 @@ enum Job {
 
 /// Tiles a region that prescribes nothing. It never refutes one.
 #[derive(Debug)]
-pub struct Balanced<'a> {
+pub(crate) struct Balanced<'a> {
     task: Task<'a>,
     /// The first is next. There is no list until the first turn.
     jobs: Option<VecDeque<Job>>,
 }
 
 impl<'a> Balanced<'a> {
-    pub fn new(task: Task<'a>) -> Self {
-        Self { task, jobs: None }
+    pub fn new(task: Task<'a>) -> Option<Self> {
+        (task.region.is_free() && task.tiles.len() <= MOST_TILES).then_some(Self { task, jobs: None })
     }
 }
 
 impl Worker for Balanced<'_> {
-    fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
-        let Task { tiles, region, .. } = self.task;
-        if !region.is_free() || tiles.len() > MOST_TILES {
-            return Ok(Outcome::Exhausted);
-        }
+    fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
         let jobs = self.jobs.get_or_insert_with(|| [Layout::Rows, Layout::Columns].map(Job::Examine).into());
-        let end = effort.ticks.saturating_add(budget);
-        while let Some(job) = jobs.pop_front() {
-            if let Some(tiling) = job.step(self.task, jobs, &mut effort.ticks)? {
-                return Ok(Outcome::Tiled(tiling));
-            }
-            if let Some(next) = jobs.front().filter(|_| effort.ticks >= end) {
-                return Ok(Outcome::Paused { remaining: next.remaining(self.task) });
-            }
-        }
-        Ok(Outcome::Exhausted)
+        let Some(job) = jobs.pop_front() else { return Ok(Outcome::Exhausted) };
+        Ok(turn.counting(|ticks| job.step(self.task, jobs, ticks))?.map_or(Outcome::Paused, Outcome::Tiled))
     }
 
     /// All but the walks is soon over, either way.
-    fn promise(&self) -> f32 {
-        if matches!(self.jobs.as_ref().and_then(VecDeque::front), Some(Job::Walk(_))) {
-            1.0 / 16.0
-        } else {
-            1.0
+    fn outlook(&self) -> Outlook {
+        match self.jobs.as_ref().and_then(VecDeque::front) {
+            Some(Job::Walk(_)) => Outlook::Probing,
+            job => job
+                .and_then(|job| job.remaining(self.task))
+                .map_or(Outlook::Promising, |remaining| Outlook::OnCourse { remaining }),
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::machine::{Machine, Multiplier, Transition};
-use crate::solver::model::worker::Ticks;
+use crate::limits::Ticks;
 
 /// How many further lines must be possible after one that is chosen.
 const LOOKAHEAD: u32 = 3;

@@ -6,14 +6,16 @@ use rand_chacha::ChaCha8Rng;
 
 use super::Balanced;
 use crate::common::{random_problem, seeds};
+use crate::limits::Ticks;
 use crate::solver::Memory;
-use crate::solver::methods::coloring::tests::{generated, run_to_end, task};
-use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
+use crate::solver::testing::{Fixture, generated, run_to_end};
+
+use crate::solver::model::Outcome;
 use crate::wang::{Problem, Region, TileSet, verify};
 
 /// Whether the problem is tiled, and the work. The tiling is verified.
 fn attempt(problem: &Problem) -> (bool, Ticks) {
-    match run_to_end(Balanced::new(task(problem, &Memory::default()))) {
+    match run_to_end(Balanced::new(Fixture::new(problem).task())).unwrap() {
         (Outcome::Tiled(tiling), ticks) => {
             assert_eq!(verify(&problem.tiles, &problem.region, &tiling), Ok(()), "{problem:?}");
             (true, ticks)
@@ -112,5 +114,5 @@ fn other_problems_cost_next_to_nothing() {
 #[test]
 fn memory_is_claimed() {
     let (problem, memory) = (generated("free:kari 2000"), Memory::new(Some(1 << 20)));
-    assert!(Balanced::new(task(&problem, &memory)).advance(Ticks::MAX, &mut Effort::default()).is_err());
+    assert!(run_to_end(Balanced::new(Fixture::within(&problem, memory).task())).is_err());
 }

@@ -9,7 +9,7 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 use rustc_hash::FxHashMap;
 
 use super::cylinder::{Cut, Cylinder, Direction};
-use crate::solver::model::worker::Ticks;
+use crate::limits::Ticks;
 use crate::solver::{Claim, Memory, OutOfMemory};
 use crate::wang::TileId;
 

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::machine::Transition;
 use super::orbit::{Map, Point};
-use crate::solver::model::worker::Ticks;
+use crate::limits::Ticks;
 use crate::solver::{Claim, Memory, OutOfMemory};
 use crate::wang::{Color, TileId};
 

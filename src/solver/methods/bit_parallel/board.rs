@@ -7,9 +7,13 @@ use fearless_simd::{Level, Simd, dispatch};
 use rustc_hash::FxHashMap;
 
 use super::mask::Mask;
-use crate::solver::cdcl::{NO_NODE, NodeId, Quad, Value, Var};
-use crate::solver::grid::Grid;
-use crate::solver::model::worker::{Effort, Ticks};
+use crate::limits::OutOfMemory;
+use crate::limits::Ticks;
+use crate::solver::cdcl::{NO_NODE, NodeId, Quad, Value, Var, members};
+use crate::solver::grid::{RootDomains, Shape};
+use crate::solver::model::Task;
+use crate::solver::turn::Turn;
+use crate::wang::Side;
 
 const TICKS_PER_REVISION: Ticks = 30;
 const TICKS_PER_TUPLE: Ticks = 5;
@@ -107,13 +111,21 @@ impl Board {
     }
 
     /// Adds the next cell of a grid that has only propagated.
-    pub fn read_cell(&mut self, grid: &Grid, effort: &mut Effort) {
-        let (node, start) = (self.cells(), self.tuples.len());
-        let scope = grid.shape.scope(node % grid.shape.x.size(), node / grid.shape.x.size());
-        let mut live = Vec::new();
-        grid.search.list_fitting(node, &mut live);
-        effort.ticks += Self::reading_cost(live.len());
-        let edges = scope.map(|var| self.join_edge(grid, var, node));
+    pub fn read_cell(
+        &mut self,
+        task: Task<'_>,
+        root: &RootDomains,
+        turn: &mut Turn<'_>,
+    ) -> Result<(), OutOfMemory> {
+        let (node, start, shape) = (self.cells(), self.tuples.len(), Shape::whole(task.region));
+        let ((x, y), mut live) = (shape.place_of_node(node), Vec::new());
+        root.for_each_tile(task, (x, y), |_, values| live.push(values))?;
+        turn.charge(Self::reading_cost(live.len()));
+        let edges = Side::ALL.map(|side| {
+            let is_shared =
+                !live.is_empty() && task.region.neighbor(x, y, side).is_some_and(|other| other != (x, y));
+            if is_shared { self.join_edge(root, shape.scope(x, y)[side as usize], node) } else { CLOSED }
+        });
         let slot_of = |edge: EdgeId, value: Value| {
             let slots = self.edges[edge as usize].slots.clone();
             let place = || self.values[slots.clone()].binary_search(&value).expect("the tuple fits");
@@ -131,8 +143,9 @@ impl Board {
         self.tuples.append(&mut tuples);
         let is_open = edges != [CLOSED; 4];
         self.cells.push(Cell { edges, tuples: start..self.tuples.len(), holders, is_queued: is_open });
-        // Tables of lists may have put their revision off.
+
         self.queue.extend(is_open.then_some(node));
+        Ok(())
     }
 
     fn list_holders(&mut self, tuples: &[Quad<u32>], side: usize, edge: EdgeId) {
@@ -148,12 +161,12 @@ impl Board {
         }
     }
 
-    fn join_edge(&mut self, grid: &Grid, var: Var, node: NodeId) -> EdgeId {
+    fn join_edge(&mut self, root: &RootDomains, var: Var, node: NodeId) -> EdgeId {
         if let Some(edge) = self.edge_of_var.remove(&var) {
             self.edges[edge as usize].cells[1] = node;
             return edge;
         }
-        let values = grid.search.values_left(var);
+        let values: Vec<Value> = members(root.domain(var)).map(|value| value as Value).collect();
         if values.len() < 2 {
             return CLOSED;
         }
@@ -228,18 +241,18 @@ impl Board {
     }
 
     /// Propagates until the work reaches `end`. Returns whether it got to the fixpoint, or no lane is left.
-    pub fn propagate(&mut self, end: Ticks, effort: &mut Effort) -> bool {
-        dispatch!(Level::new(), simd => self.propagate_with(simd, end, effort))
+    pub fn propagate(&mut self, turn: &mut Turn<'_>) -> bool {
+        dispatch!(Level::new(), simd => self.propagate_with(simd, turn))
     }
 
     #[inline(always)]
-    fn propagate_with(&mut self, simd: impl Simd, end: Ticks, effort: &mut Effort) -> bool {
+    fn propagate_with(&mut self, simd: impl Simd, turn: &mut Turn<'_>) -> bool {
         while !self.alive.is_empty() {
-            if effort.ticks >= end {
+            if turn.is_out() {
                 return false;
             }
             let Some(cell) = self.queue.pop_front() else { break };
-            effort.ticks += self.revise(simd, cell);
+            turn.charge(self.revise(simd, cell));
         }
         true
     }

@@ -3,10 +3,12 @@
 
 use super::board::{Board, Checkpoint, EdgeId};
 use super::mask::{LANE_BITS, LANES, Mask};
+use crate::limits::Ticks;
 use crate::solver::Proof;
 use crate::solver::cdcl::Sequence;
-use crate::solver::grid::{Shape, axis_of};
-use crate::solver::model::worker::{Effort, Ticks};
+use crate::solver::grid::Shape;
+use crate::solver::model::axis_of;
+use crate::solver::turn::Turn;
 use crate::wang::Color;
 
 const TICKS_PER_DECISION: Ticks = 100;
@@ -61,7 +63,7 @@ impl Descent {
     }
 
     /// Decides an edge in each live lane. Fails with a lane that has none left, and so is a solution.
-    pub fn go_down(&mut self, board: &mut Board, effort: &mut Effort) -> Result<(), usize> {
+    pub fn go_down(&mut self, board: &mut Board, turn: &mut Turn<'_>) -> Result<(), usize> {
         let (mut undecided, mut choices) = (board.alive, Vec::new());
         let has_open_edge =
             |cell| board.edges_of(cell).any(|edge| !(board.open_lanes(edge) & board.alive).is_empty());
@@ -76,7 +78,7 @@ impl Descent {
         let (Some((cursor, ())), Some((last, ()))) = (cursor, last) else {
             return Err(undecided.lanes().next().expect("a lane is alive"));
         };
-        effort.ticks += TICKS_PER_DECISION + 4 * TICKS_PER_EDGE * Ticks::from(last - from);
+        turn.charge(TICKS_PER_DECISION + 4 * TICKS_PER_EDGE * Ticks::from(last - from));
         let depth = self.depth();
         self.decisions += 1;
         let takes = if depth < LANE_BITS {
@@ -93,18 +95,18 @@ impl Descent {
             cursor,
             clauses,
         });
-        self.apply(board, effort);
+        self.apply(board, turn);
         Ok(())
     }
 
-    fn apply(&self, board: &mut Board, effort: &mut Effort) {
+    fn apply(&self, board: &mut Board, turn: &mut Turn<'_>) {
         let level = self.levels.last().expect("there is a decision");
         level
             .choices
             .iter()
             .for_each(|choice| board.decide(choice.edge, choice.slot, choice.lanes, level.takes));
-        effort.decisions += 1;
-        effort.ticks += TICKS_PER_EDGE * level.choices.len() as Ticks;
+        turn.decisions += 1;
+        turn.charge(TICKS_PER_EDGE * level.choices.len() as Ticks);
     }
 
     /// Once no lane is left, takes the other side of the latest decision that has one. Returns false if none has.
@@ -112,19 +114,19 @@ impl Descent {
         &mut self,
         board: &mut Board,
         mut writer: Option<Writer<'_>>,
-        effort: &mut Effort,
+        turn: &mut Turn<'_>,
     ) -> bool {
-        effort.conflicts += 1;
+        turn.conflicts += 1;
         while let Some(level) = self.levels.last() {
             let (depth, is_first) = (self.depth() - 1, level.is_first);
             if let Some(writer) = writer.as_mut().filter(|_| is_first) {
-                self.refute(board, writer, effort);
+                self.refute(board, writer, turn);
             }
             if is_first && depth >= LANE_BITS {
                 let level = &mut self.levels[depth];
                 (level.takes, level.is_first) = (!level.takes, false);
                 board.restore(level.before);
-                self.apply(board, effort);
+                self.apply(board, turn);
                 return true;
             }
             self.levels.pop();
@@ -134,7 +136,7 @@ impl Descent {
 
     /// Writes that no lane's decisions lead to a tiling. Of the two sides of a decision, the second needs
     /// no clause: propagation goes there by itself.
-    fn refute(&mut self, board: &Board, writer: &mut Writer<'_>, effort: &mut Effort) {
+    fn refute(&mut self, board: &Board, writer: &mut Writer<'_>, turn: &mut Turn<'_>) {
         let (top, depth) = (self.levels.last().expect("there is a decision"), self.depth() - 1);
         let distinct = if depth < LANE_BITS { 1 << depth } else { LANES };
         let implied = if depth < LANE_BITS { Vec::new() } else { self.clauses.split_off(top.clauses) };
@@ -150,7 +152,7 @@ impl Descent {
                     writer.proof.one_of(x, y, side, color);
                 }
             }
-            effort.ticks += TICKS_PER_LITERAL * self.levels.len() as Ticks;
+            turn.charge(TICKS_PER_LITERAL * self.levels.len() as Ticks);
             self.clauses.push(writer.proof.end_clause());
         }
         implied.into_iter().for_each(|clause| writer.proof.delete(clause));

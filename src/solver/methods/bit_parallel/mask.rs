@@ -5,7 +5,7 @@ use std::ops::{BitAnd, BitOr, Not};
 use fearless_simd::{Simd, SimdFrom, u64x8};
 
 use crate::solver::cdcl::members;
-use crate::solver::model::random::mix;
+use crate::solver::random::mix;
 
 /// The lanes are numbered with so many bits.
 pub const LANE_BITS: usize = 9;

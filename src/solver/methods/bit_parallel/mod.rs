@@ -8,34 +8,33 @@ mod board;
 mod descent;
 mod mask;
 
-use std::sync::atomic::Ordering;
-
 use board::{Board, Checkpoint};
 use descent::{Descent, Writer};
 use mask::{LANE_BITS, LANES};
 
-use crate::solver::grid::tracer::ProofTracer;
-use crate::solver::grid::{Grid, Rooting, SCANS, Shape};
-use crate::solver::model::context::Context;
-use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
+use crate::limits::Reason;
+use crate::limits::Ticks;
+use crate::schedule::Outlook;
+use crate::solver::grid::ProofTracer;
+use crate::solver::grid::{Grid, RootDomains, SCANS, Shape};
+use crate::solver::model::Task;
+use crate::solver::model::{Outcome, Worker};
+use crate::solver::shared::Shared;
+use crate::solver::turn::Turn;
 use crate::solver::{Claim, OutOfMemory};
-
-/// A way down that is longer than this shows that the choices are not few.
-pub const MOST_DEPTH: usize = 64;
 
 /// About the least that the probes take.
 const TICKS_OF_PROBES: Ticks = 150_000;
 
-pub struct Lanes<'a> {
-    context: Context<'a>,
-    /// It only propagates, and at last takes the solution.
-    whole: Option<Grid>,
+pub(crate) struct BitParallel<'a> {
+    task: Task<'a>,
+    shared: &'a Shared,
     board: Board,
     claim: Option<Claim>,
     stage: Stage,
     /// The scans that have been probed, and the best of them.
     probes: u64,
-    best: Option<Outlook>,
+    best: Option<Estimate>,
     tracer: ProofTracer<'a>,
     spent: Ticks,
 }
@@ -44,18 +43,17 @@ enum Stage {
     Reading,
     /// With a probe while it is on its first way down.
     Searching(Descent, Option<Box<Probe>>),
-    Filling,
 }
 
 struct Probe {
     root: Checkpoint,
-    outlook: Outlook,
+    outlook: Estimate,
     spent: Ticks,
 }
 
 /// What the search of a scan is likely to take.
 #[derive(Clone, Copy, Debug, Default)]
-struct Outlook {
+struct Estimate {
     scan: u64,
     work: f64,
     /// The same, with each step counted by the share of the lanes that it serves.
@@ -72,17 +70,17 @@ impl Probe {
     }
 }
 
-impl<'a> Lanes<'a> {
-    pub fn new(context: Context<'a>) -> Self {
+impl<'a> BitParallel<'a> {
+    pub fn new(task: Task<'a>, shared: &'a Shared) -> Self {
         Self {
-            context,
-            whole: None,
+            task,
+            shared,
             board: Board::new(),
             claim: None,
             stage: Stage::Reading,
             probes: 0,
             best: None,
-            tracer: ProofTracer::unobserved(context),
+            tracer: ProofTracer::unobserved(task),
             spent: 0,
         }
     }
@@ -90,7 +88,7 @@ impl<'a> Lanes<'a> {
     /// Probes the next scan, or after the last searches the best.
     fn begin(&mut self, shape: Shape) -> Option<Outcome> {
         self.stage = if self.probes < SCANS {
-            let outlook = Outlook { scan: self.probes, ..Outlook::default() };
+            let outlook = Estimate { scan: self.probes, ..Estimate::default() };
             let probe = Probe { root: self.board.checkpoint(), outlook, spent: 0 };
             Stage::Searching(Descent::new(shape.scan(self.probes)), Some(Box::new(probe)))
         } else if let Some(best) = self.best {
@@ -105,7 +103,8 @@ impl<'a> Lanes<'a> {
     fn judge_probe(&mut self) -> bool {
         let Stage::Searching(descent, slot @ Some(_)) = &mut self.stage else { return true };
         let is_beaten = |probe: &Probe| {
-            descent.depth() > MOST_DEPTH || self.best.is_some_and(|best| best.work <= probe.outlook.work)
+            descent.depth() > self.task.tuning.bit_parallel.most_depth
+                || self.best.is_some_and(|best| best.work <= probe.outlook.work)
         };
         let Some(probe) = slot.take_if(|probe| is_beaten(probe) || self.board.alive.is_empty()) else {
             return true;
@@ -123,28 +122,22 @@ impl<'a> Lanes<'a> {
     }
 
     /// Takes one step, and returns the outcome if that is the last.
-    fn step(
-        &mut self,
-        whole: &mut Grid,
-        end: Ticks,
-        effort: &mut Effort,
-    ) -> Result<Option<Outcome>, OutOfMemory> {
-        let (lanes, before) = (self.board.alive.len(), effort.ticks);
+    fn search(&mut self, root: &'a RootDomains, turn: &mut Turn<'_>) -> Result<Option<Outcome>, Reason> {
+        let (lanes, before, shape) = (self.board.alive.len(), turn.spent(), Shape::whole(self.task.region));
         match &mut self.stage {
-            Stage::Filling => return whole.complete(self.context, end - before, effort),
-            Stage::Reading if u64::from(self.board.cells()) < whole.shape.places() => {
-                self.board.read_cell(whole, effort)
+            Stage::Reading if u64::from(self.board.cells()) < shape.places() => {
+                self.board.read_cell(self.task, root, turn)?
             }
-            Stage::Reading if !self.board.propagate(end, effort) => {}
+            Stage::Reading if !self.board.propagate(turn) => {}
             Stage::Reading if self.board.alive.is_empty() => return Ok(Some(self.refuted())),
-            Stage::Reading => return Ok(self.begin(whole.shape)),
+            Stage::Reading => return Ok(self.begin(shape)),
             Stage::Searching(descent, probe) => {
-                let is_propagated = self.board.propagate(end, effort);
-                probe.iter_mut().for_each(|probe| probe.count(effort.ticks - before, descent.depth(), lanes));
+                let is_propagated = self.board.propagate(turn);
+                probe.iter_mut().for_each(|probe| probe.count(turn.spent() - before, descent.depth(), lanes));
                 if !self.judge_probe() {
-                    return Ok(self.begin(whole.shape));
+                    return Ok(self.begin(shape));
                 } else if is_propagated {
-                    return Ok(self.move_on(whole, effort));
+                    return self.move_on(root, turn);
                 }
             }
         }
@@ -152,18 +145,18 @@ impl<'a> Lanes<'a> {
     }
 
     /// Goes down or back from a fixpoint.
-    fn move_on(&mut self, whole: &mut Grid, effort: &mut Effort) -> Option<Outcome> {
-        let (Stage::Searching(descent, _), board) = (&mut self.stage, &mut self.board) else { return None };
+    fn move_on(&mut self, root: &'a RootDomains, turn: &mut Turn<'_>) -> Result<Option<Outcome>, Reason> {
+        let (Stage::Searching(descent, _), board) = (&mut self.stage, &mut self.board) else {
+            return Ok(None);
+        };
         if board.alive.is_empty() {
-            let colors = self.context.prepared.palette().colors();
-            let writer = self.tracer.proof.as_mut().map(|proof| Writer { proof, shape: whole.shape, colors });
-            return (!descent.turn_back(board, writer, effort)).then(|| self.refuted());
+            let (shape, colors) = (Shape::whole(self.task.region), self.task.tables.palette()?.colors());
+            let proof = self.tracer.proof.as_mut().map(|proof| proof.with_room(1 << 18)).transpose()?;
+            let writer = proof.map(|proof| Writer { proof, shape, colors });
+            return Ok((!descent.turn_back(board, writer, turn)).then(|| self.refuted()));
         }
-        if let Err(lane) = descent.go_down(board, effort) {
-            board.solution(lane).for_each(|(var, value)| whole.search.hold(var, value));
-            self.stage = Stage::Filling;
-        }
-        None
+        let Err(lane) = descent.go_down(board, turn) else { return Ok(None) };
+        Ok(Some(Outcome::Tiled(Grid::complete(self.task, root, board.solution(lane), turn)?)))
     }
 
     fn refuted(&mut self) -> Outcome {
@@ -172,51 +165,55 @@ impl<'a> Lanes<'a> {
 
     fn make_room(&mut self) -> Result<(), OutOfMemory> {
         self.claim = None;
-        self.claim = Some(self.context.memory().claim(self.board.bytes() + self.tracer.bytes())?);
-        Grid::leave_room(self.context)
+        self.claim = Some(self.task.memory.claim(self.board.bytes())?);
+        Ok(())
     }
 }
 
-impl Worker for Lanes<'_> {
-    fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
-        let (context, end) = (self.context, effort.ticks + budget);
+impl Worker for BitParallel<'_> {
+    fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
+        let Some(root) = self.shared.root.domains() else { return self.shared.root.advance(self.task, turn) };
         self.make_room()?;
-        let mut whole = match context.shared.root.grid_for(self.whole.take(), context, budget, effort)? {
-            Rooting::Pending => return Ok(Outcome::PAUSED),
-            Rooting::Refuted => return Ok(self.refuted()),
-            Rooting::Ready(whole) => whole,
-        };
-        while effort.ticks < end {
-            if let Some(outcome) = self.step(&mut whole, end, effort)? {
+        let before = turn.spent();
+        loop {
+            if let Some(outcome) = self.search(root, turn)? {
                 return Ok(outcome);
+            } else if turn.is_out() {
+                self.spent += turn.spent() - before;
+                return Ok(Outcome::Paused);
             }
         }
-        (self.whole, self.spent) = (Some(whole), self.spent + budget);
-        Ok(Outcome::PAUSED)
     }
 
-    /// To begin is in vain until there is time to read the cells, and seldom of use without a sign.
+    /// To begin is in vain until there is time to read the cells.
     fn next_step(&self) -> Ticks {
-        const WITHOUT_SIGN: Ticks = 1000;
-        let has_sign = self.context.shared.has_few_choices.load(Ordering::Relaxed);
-        let reading = TICKS_OF_PROBES
-            + Board::reading_cost(self.context.tiles().len() / 2) * self.context.region.positions();
-        if self.whole.is_some() { 0 } else { reading * if has_sign { 1 } else { WITHOUT_SIGN } }
+        let reading =
+            TICKS_OF_PROBES + Board::reading_cost(self.task.tiles.len() / 2) * self.task.region.positions();
+        if self.spent > 0 { 0 } else { reading }
     }
 
     /// It pays by how many of the lanes stay alive to the end. Where the end is far off, it can only be lucky.
-    fn promise(&self) -> f32 {
+    fn outlook(&self) -> Outlook {
         /// Its revisions go through every tuple, which those of a search do not.
         const FEW_TUPLES: f32 = 24.0;
-        const PROBING_STAMINA: f32 = 4e6;
-        const LUCK_STAMINA: f32 = 1e8;
+        const PROBING_HALF_LIFE: f32 = 4e6;
+        const LUCK_HALF_LIFE: f32 = 1e8;
+        if self.spent == 0 {
+            return if self.shared.has_few_choices.is_raised() { Outlook::Probing } else { Outlook::Waiting };
+        }
         let spent = self.spent as f32;
         let ease = (FEW_TUPLES / self.board.tuples_per_cell()).min(1.0).powi(2);
-        let Some(Outlook { work, useful_work, .. }) = self.best else {
-            return ease / (1.0 + self.probes as f32 + spent / PROBING_STAMINA);
+        let worth = match self.best {
+            None => ease / (1.0 + self.probes as f32 + spent / PROBING_HALF_LIFE),
+            Some(Estimate { work, useful_work, .. }) => {
+                let gain = (4.0 * useful_work / work.max(1.0)).powi(3).min(8.0) as f32;
+                ease * gain * (1.0 / (1.0 + spent / LUCK_HALF_LIFE)).max(16.0 * spent / work as f32).min(1.0)
+            }
         };
-        let gain = (4.0 * useful_work / work.max(1.0)).powi(3).min(8.0) as f32;
-        let hope = (1.0 / (1.0 + spent / LUCK_STAMINA)).max(16.0 * spent / work as f32).min(1.0);
-        if matches!(self.stage, Stage::Filling) { 1024.0 } else { (ease * gain * hope).max(0.02) }
+        match worth {
+            2.0.. => Outlook::Promising,
+            0.15.. => Outlook::Probing,
+            _ => Outlook::Unlikely,
+        }
     }
 }

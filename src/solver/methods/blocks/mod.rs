@@ -14,12 +14,16 @@ use patterns::{Corners, corners};
 use recoding::{Recoding, TICKS_PER_BLOCK};
 use sizes::Size;
 
+use crate::limits::Reason;
+use crate::limits::Ticks;
+use crate::schedule::Outlook;
 use crate::solver::OutOfMemory;
-use crate::solver::grid::Grid;
-use crate::solver::grid::exchange::Exchange;
-use crate::solver::grid::tracer::ProofTracer;
-use crate::solver::model::context::Context;
-use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
+use crate::solver::grid::ProofTracer;
+use crate::solver::grid::{Edge, Grid};
+use crate::solver::model::Task;
+use crate::solver::model::{Outcome, Worker};
+use crate::solver::shared::{Exchange, Shared};
+use crate::solver::turn::Turn;
 
 /// About how many times the work of judging one size the next takes, and the tables of all kinds of block.
 const STEP_UP: Ticks = 2;
@@ -28,8 +32,9 @@ const TICKS_PER_TILE: Ticks = 10_000;
 const FIRST_PATTERNS: usize = 80;
 const MORE_PATTERNS: usize = 3;
 
-pub struct Blocks<'a> {
-    context: Context<'a>,
+pub(crate) struct Blocks<'a> {
+    task: Task<'a>,
+    shared: &'a Shared,
     member: usize,
     corners: Corners,
     /// The largest size so far, and the work of judging it.
@@ -59,11 +64,12 @@ enum Step {
 
 impl<'a> Blocks<'a> {
     /// Each `member` makes the same blocks, prefers other ones, and shares its better clauses.
-    pub fn new(context: Context<'a>, member: usize) -> Self {
-        let judging_cost = TICKS_PER_TILE * context.tiles().len() as Ticks;
+    pub fn new(task: Task<'a>, shared: &'a Shared, member: usize) -> Self {
+        let judging_cost = TICKS_PER_TILE * task.tiles.len() as Ticks;
         let (corners, untried) = Default::default();
         Self {
-            context,
+            task,
+            shared,
             member,
             corners,
             largest: None,
@@ -76,9 +82,9 @@ impl<'a> Blocks<'a> {
     }
 
     /// `None` if no size has worked.
-    fn step(&self) -> Option<Step> {
+    fn next(&self) -> Option<Step> {
         let search = self.search.as_ref();
-        if search.is_some_and(|search| search.conflicts < self.context.settings().conflicts_per_block_size) {
+        if search.is_some_and(|search| search.conflicts < self.task.tuning.blocks.conflicts_per_size) {
             return Some(Step::Search);
         }
         let wanted = search.map_or(FIRST_PATTERNS, |search| MORE_PATTERNS * search.size.patterns);
@@ -91,27 +97,27 @@ impl<'a> Blocks<'a> {
         }
     }
 
-    fn judge(&mut self, effort: &mut Effort) {
-        let before = effort.ticks;
+    fn judge(&mut self, turn: &mut Turn<'_>) {
+        let before = turn.spent();
         if self.largest.is_none() {
-            self.corners = corners(self.context.tiles());
+            self.corners = corners(self.task.tiles);
         }
-        match Size::after(self.largest.as_ref(), self.context, &self.corners, effort) {
+        match Size::after(self.largest.as_ref(), self.task, &self.corners, turn) {
             Some(size) => {
                 self.untried.push(size);
-                (self.largest, self.judging_cost) = (Some(size), effort.ticks - before);
+                (self.largest, self.judging_cost) = (Some(size), turn.spent() - before);
             }
             None => self.can_grow = false,
         }
     }
 
-    fn recode(&mut self, size: Size, effort: &mut Effort) -> Result<(), OutOfMemory> {
-        let context = self.context;
+    fn recode(&mut self, size: Size, turn: &mut Turn<'_>) -> Result<(), OutOfMemory> {
+        let task = self.task;
         // Its search will need more than this, and the list of blocks needs less.
-        context.memory().claim(8 * context.region.positions())?;
-        let recoding = Recoding::new(context, &self.corners, size.sides, effort);
-        if let Some(recoding) = recoding.filter(|recoding| recoding.is_dense(context)) {
-            let tracer = ProofTracer::unobserved(context);
+        task.memory.claim(8 * task.region.positions())?;
+        let recoding = Recoding::new(task, &self.corners, size.sides, turn);
+        if let Some(recoding) = recoding.filter(|recoding| recoding.is_dense(task)) {
+            let tracer = ProofTracer::unobserved(task);
             self.search = Some(BlockSearch { size, recoding, grid: None, tracer, conflicts: 0 });
             self.untried.clear();
         } else {
@@ -122,49 +128,50 @@ impl<'a> Blocks<'a> {
         Ok(())
     }
 
-    fn search(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
-        let (context, before) = (self.context, effort.conflicts);
+    fn search(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
+        let (task, before) = (self.task, turn.conflicts);
         let BlockSearch { recoding, grid, tracer, conflicts, .. } =
             self.search.as_mut().expect("a size has worked");
         let grid = match grid {
             Some(grid) => grid,
             None => {
-                tracer.proof.iter_mut().for_each(|proof| recoding.declare(context, proof));
-                grid.insert(recoding.grid(context, self.member as u64, effort)?)
+                tracer.proof.iter_mut().try_for_each(|proof| recoding.declare(task, proof))?;
+                grid.insert(recoding.grid(task, self.member as u64, turn)?)
             }
         };
         // Only the last size is sure to be the same for all members.
         let is_last = !self.can_grow && self.untried.is_empty();
-        tracer.shares_below = if is_last { Exchange::glue_bound(context) } else { 0 };
+        tracer.exports_below = if is_last { Exchange::glue_bound(task, self.shared) } else { 0 };
         let words = recoding.word_numbers.each_ref().map(Vec::as_slice);
-        match grid.run_for(tracer, words, None, budget, effort)? {
+        let shape = grid.shape;
+        let verdict =
+            grid.run_traced(turn, &mut tracer.locating(|var| Edge::in_grid(shape, (0, 0), words, var)))?;
+        match verdict {
             Some(false) => return Ok(Outcome::Refuted(tracer.conclude())),
-            Some(true) => return recoding.tiling(context, grid).map(Outcome::Tiled),
-            None if is_last => {
-                grid.search.import(context.shared.block_clauses.swap(self.member, &mut tracer.outbox))
-            }
+            Some(true) => return recoding.tiling(task, grid, turn).map(Outcome::Tiled),
+            None if is_last => self.shared.block_clauses.swap(self.member, tracer, &mut *grid.search)?,
             None => {}
         }
-        *conflicts += effort.conflicts - before;
-        self.has_struggled |= *conflicts >= context.settings().conflicts_per_block_size;
-        Ok(Outcome::PAUSED)
+        *conflicts += turn.conflicts - before;
+        self.has_struggled |= *conflicts >= task.tuning.blocks.conflicts_per_size;
+        Ok(Outcome::Paused)
     }
 }
 
 impl Worker for Blocks<'_> {
-    fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
-        match self.step() {
-            Some(Step::Judge) => self.judge(effort),
-            Some(Step::Recode(size)) => self.recode(size, effort)?,
-            Some(Step::Search) => return self.search(budget, effort),
+    fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
+        match self.next() {
+            Some(Step::Judge) => self.judge(turn),
+            Some(Step::Recode(size)) => self.recode(size, turn)?,
+            Some(Step::Search) => return self.search(turn),
             None => return Ok(Outcome::Exhausted),
         }
-        Ok(Outcome::PAUSED)
+        Ok(Outcome::Paused)
     }
 
     fn next_step(&self) -> Ticks {
-        let listing = |area: u64| TICKS_PER_BLOCK * self.context.region.positions() / area;
-        match self.step() {
+        let listing = |area: u64| TICKS_PER_BLOCK * self.task.region.positions() / area;
+        match self.next() {
             // Judging is in vain until there is time for the blocks themselves.
             Some(Step::Judge) if self.largest.is_none() => self.judging_cost + listing(16),
             Some(Step::Judge) => STEP_UP * self.judging_cost,
@@ -179,15 +186,19 @@ impl Worker for Blocks<'_> {
 
     /// Blocks pay by how large they are, and by how many of them could be dropped. They pay most in a long
     /// refutation, which a free rectangle seldom has, and where no boundary leads a search of cells.
-    fn promise(&self) -> f32 {
-        let region = self.context.region;
+    fn outlook(&self) -> Outlook {
+        let region = self.task.region;
         let is_unled = region.edges().is_empty() && !region.pins().is_empty();
         let gain = self.largest.map_or(1.0, |size| size.area() * size.trimming.powi(2) / 8.0);
-        let (need, most) = match (self.has_struggled, is_unled) {
-            (true, _) => (6.0, 32.0),
-            (false, true) => (4.0, 16.0),
-            (false, false) => (1.0, 16.0),
+        let need = match (self.has_struggled, is_unled) {
+            (true, _) => 6.0,
+            (false, true) => 4.0,
+            (false, false) => 1.0,
         };
-        (gain * need).min(if region.is_free() { 2.0 } else { most })
+        match gain * need {
+            7.0.. if !region.is_free() => Outlook::Promising,
+            0.8.. => Outlook::Probing,
+            _ => Outlook::Unlikely,
+        }
     }
 }

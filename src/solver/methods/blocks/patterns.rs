@@ -2,8 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
+use crate::limits::Ticks;
 use crate::pieces::number_of;
-use crate::solver::model::worker::{Effort, Ticks};
+use crate::solver::turn::Turn;
 use crate::wang::{Color, NO_TILE, Side, TileId, TileSet};
 
 const TICKS_PER_STEP: Ticks = 10;
@@ -52,7 +53,7 @@ impl Patterns {
         corners: &Corners,
         outline: &Outline,
         most: usize,
-        effort: &mut Effort,
+        turn: &mut Turn<'_>,
     ) -> Option<Self> {
         let (width, area) = (outline.width, outline.cells.len());
         let mut patterns = Self { width, area, tiles: Vec::new(), parts: Vec::new() };
@@ -60,7 +61,7 @@ impl Patterns {
         let west_of: Vec<_> = (0..area).map(|cell| (cell % width > 0).then(|| cell - 1)).collect();
         loop {
             let cell = laid.len();
-            effort.ticks += TICKS_PER_STEP;
+            turn.charge(TICKS_PER_STEP);
             visits[cell] += 1;
             if visits[cell] > if cell == area { most } else { 8 * most } {
                 return None;
@@ -101,14 +102,14 @@ impl Patterns {
 
     /// The patterns that are left after a round of trimming for each step of `room`, where a round drops
     /// those that no other continues towards a side. A side takes part in as many of the last rounds as it has room.
-    pub fn trimmed(&mut self, room: [u32; 4], effort: &mut Effort) -> Vec<usize> {
+    pub fn trimmed(&mut self, room: [u32; 4], turn: &mut Turn<'_>) -> Vec<usize> {
         let mut left: Vec<usize> = (0..self.len()).collect();
         let rounds = room.into_iter().max().unwrap_or(0);
         if rounds > 0 && self.parts.is_empty() {
-            self.number_parts(effort);
+            self.number_parts(turn);
         }
         for round in (0..rounds).rev() {
-            effort.ticks += TICKS_PER_STEP * left.len() as Ticks;
+            turn.charge(TICKS_PER_STEP * left.len() as Ticks);
             let mut is_offered = vec![[false; 4]; 2 * self.len()];
             for &pattern in &left {
                 (0..4).for_each(|side| is_offered[self.parts[pattern][side] as usize][side] = true);
@@ -123,9 +124,9 @@ impl Patterns {
         left
     }
 
-    fn number_parts(&mut self, effort: &mut Effort) {
+    fn number_parts(&mut self, turn: &mut Turn<'_>) {
         let (width, height) = (self.width, self.area / self.width);
-        effort.ticks += self.len() as Ticks * (60 + 2 * self.area as Ticks);
+        turn.charge(self.len() as Ticks * (60 + 2 * self.area as Ticks));
         let by_columns: Vec<usize> =
             (0..self.area).map(|cell| cell % height * width + cell / height).collect();
         let mut transposed = Vec::with_capacity(self.tiles.len());

@@ -2,12 +2,15 @@
 
 use super::patterns::{Corners, Patterns};
 use super::tables::{Kind, Table, Tabulator, Word};
-use crate::solver::cdcl::{Network, Quad, Relation, RestartPolicy, Strategy, Tables, Value};
-use crate::solver::grid::{Fold, Grid, Shape, cut_holes, variable_sizes};
-use crate::solver::model::conditions::Window;
-use crate::solver::model::context::Context;
-use crate::solver::model::worker::{Effort, Ticks};
-use crate::solver::{OutOfMemory, Proof};
+use crate::collections::ClaimedVec;
+use crate::limits::Ticks;
+use crate::limits::{OutOfMemory, Reason};
+use crate::solver::cdcl::{Quad, Relation, RestartPolicy, Strategy, Tables, Value};
+use crate::solver::grid::{Axis, Grid, GridBuilder, Shape, cut_holes};
+use crate::solver::model::Task;
+use crate::solver::model::Window;
+use crate::solver::model::{CellRules, ProofWriter, Rule};
+use crate::solver::turn::Turn;
 use crate::wang::tiling::Layout;
 use crate::wang::{Color, MAX_COLORS, Region, Side, TileId, Tiling, Wrap};
 
@@ -34,20 +37,20 @@ fn block_at(region: &Region, shape: Shape, [width, height]: [u32; 2], node: u32)
 
 impl Recoding {
     /// `None` if a block has too many patterns, or would be its own neighbour.
-    pub fn new(context: Context<'_>, corners: &Corners, size: [u32; 2], effort: &mut Effort) -> Option<Self> {
-        let (region, Wrap { x: wraps_x, y: wraps_y }) = (context.region, context.region.wrap());
+    pub fn new(task: Task<'_>, corners: &Corners, size: [u32; 2], turn: &mut Turn<'_>) -> Option<Self> {
+        let (region, Wrap { x: wraps_x, y: wraps_y }) = (task.region, task.region.wrap());
         let shape = Shape {
-            x: Fold::whole(region.width().div_ceil(size[0]), wraps_x),
-            y: Fold::whole(region.height().div_ceil(size[1]), wraps_y),
+            x: Axis::whole(region.width().div_ceil(size[0]), wraps_x),
+            y: Axis::whole(region.height().div_ceil(size[1]), wraps_y),
         };
         if [shape.x, shape.y].iter().any(|fold| fold.is_ring() && fold.size() == 1) {
             return None;
         }
         let (mut tabulator, mut blocks) = (Tabulator::default(), Vec::new());
         for node in 0..shape.places() as u32 {
-            let kind = Kind::of(region, block_at(region, shape, size, node), context.settings().block_reach);
-            effort.ticks += TICKS_PER_BLOCK;
-            blocks.push(tabulator.table_of(kind, context, corners, effort)?);
+            let kind = Kind::of(region, block_at(region, shape, size, node), task.tuning.blocks.reach);
+            turn.charge(TICKS_PER_BLOCK);
+            blocks.push(tabulator.table_of(kind, task, corners, turn)?);
         }
         let Tabulator { patterns, tables, words, .. } = tabulator;
         if words.iter().any(|words| words.len() >= MAX_COLORS) {
@@ -65,11 +68,10 @@ impl Recoding {
     }
 
     /// Whether every table is small enough for sets of bits, which large blocks need to be quick.
-    pub fn is_dense(&self, context: Context<'_>) -> bool {
+    pub fn is_dense(&self, task: Task<'_>) -> bool {
         let most_tuples = self.tables.iter().map(|table| table.tuples.len()).max().unwrap_or(0);
-        context
-            .settings()
-            .tables
+        task.tables
+            .limits
             .are_dense(most_tuples, self.word_numbers[0].len().max(self.word_numbers[1].len()) as u32)
     }
 
@@ -80,11 +82,14 @@ impl Recoding {
     }
 
     /// Opens a proof with the blocks and their words.
-    pub fn declare(&self, context: Context<'_>, proof: &mut Proof) {
-        proof.oblong_blocks(self.size, context.settings().block_reach);
+    pub fn declare(&self, task: Task<'_>, proof: &mut ProofWriter) -> Result<(), OutOfMemory> {
+        proof.with_room(0)?.oblong_blocks(self.size, task.tuning.blocks.reach);
         for (side, words) in [Side::North, Side::West].into_iter().zip(&self.words) {
-            words.iter().for_each(|word| proof.word(side, word));
+            for word in words {
+                proof.with_room(word.len())?.word(side, word);
+            }
         }
+        Ok(())
     }
 
     fn block(&self, region: &Region, node: u32) -> Window {
@@ -124,60 +129,72 @@ impl Recoding {
         }
     }
 
-    /// The patterns of a block that meet the conditions on its cells, each with its tuple.
-    fn allowed(&self, context: Context<'_>, node: u32) -> (bool, impl Iterator<Item = (&[TileId], usize)>) {
-        let (block, table) = (self.block(context.region, node), &self.tables[self.blocks[node as usize]]);
-        let part = context.conditions().crop(context.region, block).build().expect("a block is a region");
-        let (has_conditions, tiles) = (part.prescribes_anything(), context.tiles().clone());
+    /// The patterns of a block that meet the conditions on its cells, each with its tuple. First comes whether it has any conditions.
+    fn allowed(
+        &self,
+        task: Task<'_>,
+        rules: &CellRules,
+        node: u32,
+    ) -> (bool, impl Iterator<Item = (&[TileId], usize)>) {
+        let (block, table) = (self.block(task.region, node), &self.tables[self.blocks[node as usize]]);
+        let rule_of =
+            |cell: u32| (cell as usize, rules.at(block.x + cell % block.width, block.y + cell / block.width));
+        let ruled: Vec<_> = (0..block.positions() as u32)
+            .map(rule_of)
+            .filter(|&(_, rule)| rule != Rule::FREE && !rule.is_hole())
+            .collect();
         let members =
             table.members.iter().map(|&(pattern, tuple)| (self.patterns[table.outline].get(pattern), tuple));
-        let allowed = members.filter(move |(pattern, _)| {
-            let at = |x: u32, y: u32| pattern[(y * block.width + x) as usize];
-            part.pins().iter().all(|pin| pin.tiles.binary_search(&at(pin.x, pin.y)).is_ok())
-                && part.colored_sides().all(|(x, y, side, color)| tiles.color_at(at(x, y), side) == color)
-        });
-        (has_conditions, allowed)
+        (
+            !ruled.is_empty(),
+            members.filter(move |(pattern, _)| {
+                ruled.iter().all(|&(cell, rule)| {
+                    rule.allows(task.region, pattern[cell], task.tiles.tiles()[usize::from(pattern[cell])])
+                })
+            }),
+        )
     }
 
-    pub fn grid(&self, context: Context<'_>, attempt: u64, effort: &mut Effort) -> Result<Grid, OutOfMemory> {
-        effort.ticks += self.cost();
+    pub fn grid(&self, task: Task<'_>, attempt: u64, turn: &mut Turn<'_>) -> Result<Grid, Reason> {
+        turn.charge(self.cost());
         let (shape, sizes) =
             (self.shape, [0, 1, 0, 1].map(|axis| self.word_numbers[axis].len().max(1) as u32));
-        let relations = self.tables.iter().map(|table| Relation { sizes, tuples: table.tuples.clone() });
-        let tables = Tables::new(relations.collect(), context.settings().tables);
-        let (claim, mut allowed) =
-            (Grid::claim(context.memory(), &tables, shape, shape.places())?, vec![0; tables.words]);
-        let mut network = Network::new(tables, self.blocks.len(), variable_sizes(shape, sizes));
+        let mut relations = ClaimedVec::new(task.memory);
+        for table in &self.tables {
+            relations.push(Relation { sizes, tuples: ClaimedVec::copy_of(&table.tuples, task.memory)? })?;
+        }
+        let (tables, rules) = (Tables::new(relations, task.tables.limits)?, task.rules(turn)?);
+        let mut allowed = vec![0; tables.words];
+        let mut builder = GridBuilder::of_tables(task, shape, tables, sizes, turn)?;
         for (node, &table) in (0..).zip(&self.blocks) {
-            network.add_node(table as u32, shape.scope(node % shape.x.size(), node / shape.x.size()));
-            if let (true, patterns) = self.allowed(context, node) {
+            builder.network.nodes[node as usize].table = table as u32;
+            if let (true, patterns) = self.allowed(task, rules, node) {
                 allowed.fill(0);
                 patterns.for_each(|(_, tuple)| allowed[tuple / 64] |= 1 << (tuple % 64));
-                network.restrict(node, &allowed);
-                effort.ticks += 10 * self.tables[table].members.len() as Ticks;
+                builder.network.restrict(node, &allowed)?;
+                turn.spend(10 * self.tables[table].members.len() as Ticks)?;
             }
         }
         let strategy = Strategy {
-            sequence: shape.tightest_first(context.region, attempt),
-            preference: context.preference(attempt).unweighted(),
+            sequence: shape.tightest_first(task.region, attempt, task.memory)?,
+            preference: task.preference(attempt).unweighted(),
             restart_policy: RestartPolicy::FocusedFirst,
         };
-        Ok(Grid::of_search(shape, network.into_search(strategy, context.settings().search), claim))
+        builder.finish(strategy, turn)
     }
 
     /// The tiling that a solution stands for.
-    pub fn tiling(&self, context: Context<'_>, grid: &mut Grid) -> Result<Tiling, OutOfMemory> {
-        let (mut tiling, mut tuples) = (context.blank_tiling(Layout::Rows)?, Vec::new());
-        grid.search.choose_tuples(&mut tuples);
-        for (node, chosen) in (0..).zip(tuples) {
-            let (block, mut allowed) = (self.block(context.region, node), self.allowed(context, node).1);
+    pub fn tiling(&self, task: Task<'_>, grid: &Grid, turn: &mut Turn<'_>) -> Result<Tiling, Reason> {
+        let (mut tiling, rules) = (task.blank_tiling(Layout::Rows)?, task.rules(turn)?);
+        for (node, &chosen) in (0..).zip(&grid.search.solution(turn)?) {
+            let (block, mut allowed) = (self.block(task.region, node), self.allowed(task, rules, node).1);
             let (pattern, _) =
                 allowed.find(|&(_, tuple)| tuple == chosen as usize).expect("a tuple has a pattern");
             for (index, &tile) in (0..).zip(pattern) {
                 tiling.set(block.x + index % block.width, block.y + index / block.width, Some(tile));
             }
         }
-        cut_holes(context.region, &mut tiling);
+        cut_holes(task.region, &mut tiling);
         Ok(tiling)
     }
 }

@@ -1,8 +1,8 @@
 //! Choosing the width and height of the blocks. Many sets are far more rigid along one axis than the other.
 
 use super::patterns::{Corners, Outline, Patterns};
-use crate::solver::model::context::Context;
-use crate::solver::model::worker::Effort;
+use crate::solver::model::Task;
+use crate::solver::turn::Turn;
 
 /// Where even blocks with this side are few, propagation on cells does as well.
 const LONGEST_SIDE: u32 = 8;
@@ -27,28 +27,27 @@ impl Size {
     /// `None` if both have too many.
     pub fn after(
         smaller: Option<&Self>,
-        context: Context<'_>,
+        task: Task<'_>,
         corners: &Corners,
-        effort: &mut Effort,
+        turn: &mut Turn<'_>,
     ) -> Option<Self> {
-        let mut judge = |sides| Self::judged(sides, context, corners, effort);
+        let mut judge = |sides| Self::judged(sides, task, corners, turn);
         let Some(&Self { sides: [width, height], .. }) = smaller else { return judge([2, 2]) };
         let density = |size: &Self| size.patterns as f32 / size.area();
         let larger = [[width + 1, height], [width, height + 1]].into_iter().filter_map(judge);
         larger.min_by(|first, second| density(first).total_cmp(&density(second)))
     }
 
-    fn judged(sides: [u32; 2], context: Context<'_>, corners: &Corners, effort: &mut Effort) -> Option<Self> {
-        let (region, settings) = (context.region, context.settings());
+    fn judged(sides: [u32; 2], task: Task<'_>, corners: &Corners, turn: &mut Turn<'_>) -> Option<Self> {
+        let (region, settings) = (task.region, task.tuning);
         let has_room = |side: u32, len: u32| side <= LONGEST_SIDE && LEAST_BLOCKS_ACROSS * side <= len;
         if !has_room(sides[0], region.width()) || !has_room(sides[1], region.height()) {
             return None;
         }
         let [width, height] = sides.map(|side| side as usize);
         let outline = Outline { width, height, cells: vec![true; width * height] };
-        let mut all =
-            Patterns::list(context.tiles(), corners, &outline, settings.most_block_patterns, effort)?;
-        let patterns = all.trimmed([settings.block_reach; 4], effort).len();
+        let mut all = Patterns::list(task.tiles, corners, &outline, settings.blocks.most_patterns, turn)?;
+        let patterns = all.trimmed([settings.blocks.reach; 4], turn).len();
         let trimming = all.len().max(1) as f32 / patterns.max(1) as f32;
         (patterns <= MOST_CONTINUED).then_some(Self { sides, patterns, trimming })
     }

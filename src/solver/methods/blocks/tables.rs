@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::patterns::{Corners, Outline, Patterns};
+use crate::limits::Ticks;
 use crate::pieces::number_of;
 use crate::solver::cdcl::{Quad, Value};
-use crate::solver::model::conditions::{Window, holes};
-use crate::solver::model::context::Context;
-use crate::solver::model::worker::{Effort, Ticks};
+use crate::solver::model::Task;
+use crate::solver::model::{Window, holes};
+use crate::solver::turn::Turn;
 use crate::wang::{Color, Region, Side};
 
 const TICKS_PER_MEMBER: Ticks = 30;
@@ -92,24 +93,24 @@ impl Tabulator {
     pub fn table_of(
         &mut self,
         kind: Kind,
-        context: Context<'_>,
+        task: Task<'_>,
         corners: &Corners,
-        effort: &mut Effort,
+        turn: &mut Turn<'_>,
     ) -> Option<usize> {
         if let Some(&known) = self.by_kind.get(&kind) {
             return Some(known);
         }
-        let most = context.settings().most_block_patterns;
+        let most = task.tuning.blocks.most_patterns;
         if !self.outlines.contains_key(&kind.outline) {
             self.outlines.insert(kind.outline.clone(), self.patterns.len());
-            self.patterns.push(Patterns::list(context.tiles(), corners, &kind.outline, most, effort)?);
+            self.patterns.push(Patterns::list(task.tiles, corners, &kind.outline, most, turn)?);
         }
         let outline = self.outlines[&kind.outline];
-        let left = self.patterns[outline].trimmed(kind.room, effort);
+        let left = self.patterns[outline].trimmed(kind.room, turn);
         self.members = Some(self.members + left.len()).filter(|&members| members <= 8 * most)?;
         let content = (outline, kind.shared.clone(), left);
         if !self.by_content.contains_key(&content) {
-            let table = self.table(context, &kind, outline, &content.2, effort);
+            let table = self.table(task, &kind, outline, &content.2, turn);
             self.by_content.insert(content.clone(), self.tables.len());
             self.tables.push(table);
         }
@@ -118,13 +119,13 @@ impl Tabulator {
 
     fn table(
         &mut self,
-        context: Context<'_>,
+        task: Task<'_>,
         kind: &Kind,
         outline: usize,
         left: &[usize],
-        effort: &mut Effort,
+        turn: &mut Turn<'_>,
     ) -> Table {
-        let sides = Side::ALL.map(|side| self.words_on(context, kind, (outline, side), left, effort));
+        let sides = Side::ALL.map(|side| self.words_on(task, kind, (outline, side), left, turn));
         let (mut table, mut numbers) =
             (Table { outline, members: Vec::new(), tuples: Vec::new() }, FxHashMap::default());
         for (index, &pattern) in left.iter().enumerate() {
@@ -135,18 +136,18 @@ impl Tabulator {
             }
             table.members.push((pattern, number));
         }
-        effort.ticks += TICKS_PER_MEMBER * left.len() as Ticks;
+        turn.charge(TICKS_PER_MEMBER * left.len() as Ticks);
         table
     }
 
     /// The number of the word that each of some patterns has on one side.
     fn words_on(
         &mut self,
-        context: Context<'_>,
+        task: Task<'_>,
         kind: &Kind,
         (outline, side): (usize, Side),
         left: &[usize],
-        effort: &mut Effort,
+        turn: &mut Turn<'_>,
     ) -> Vec<Value> {
         let (patterns, &Outline { width, height, .. }) = (&self.patterns[outline], &kind.outline);
         let (shared, numbers, mut word) =
@@ -158,9 +159,9 @@ impl Tabulator {
         let mut spell = |pattern: usize| {
             let color = |(position, &is_shared): (usize, &bool)| {
                 let (x, y) = along(side, position, width, height);
-                is_shared.then(|| context.tiles().color_at(patterns.get(pattern)[y * width + x], side))
+                is_shared.then(|| task.tiles.color_at(patterns.get(pattern)[y * width + x], side))
             };
-            effort.ticks += TICKS_PER_WORD;
+            turn.charge(TICKS_PER_WORD);
             word.clear();
             word.extend(shared.iter().enumerate().map(color));
             numbers.get(&word).copied().unwrap_or_else(|| number_of(numbers, word.clone()))

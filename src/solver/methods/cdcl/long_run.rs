@@ -1,137 +1,117 @@
-//! One long search of the whole region. Given time and memory, it always answers.
+//! One long search of the whole region.
 //!
-//! With several threads there are several, which prefer different tiles and exchange their better clauses.
+//! With several threads there is a copy for each. They prefer different tiles, and exchange their better clauses.
 
-use std::sync::atomic::Ordering;
-
-use crate::solver::OutOfMemory;
+use super::translation::Translations;
+use crate::limits::{Reason, Ticks};
+use crate::schedule::Outlook;
 use crate::solver::cdcl::{RestartPolicy, Strategy};
-use crate::solver::grid::exchange::Exchange;
-use crate::solver::grid::tracer::ProofTracer;
-use crate::solver::grid::{Grid, Rooting, Shape};
-use crate::solver::methods::bit_parallel::MOST_DEPTH;
-use crate::solver::methods::cdcl::translation::Translations;
-use crate::solver::model::context::Context;
-use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
+use crate::solver::grid::{Grid, GridBuilder, ProofTracer, Shape};
+use crate::solver::model::{Outcome, Task, Worker};
+use crate::solver::shared::{Exchange, Shared};
+use crate::solver::turn::Turn;
 
 /// Whether it fits the memory is found out after no more work than this, so that a refusal is quick.
 const ROOM_CHECK: Ticks = 2_000_000;
 
-/// A search that has never decided this share of the variables at once is confined.
-const CONFINED: f32 = 0.25;
-
-pub struct LongRun<'a> {
-    context: Context<'a>,
-    member: usize,
+pub(crate) struct LongRun<'a> {
+    task: Task<'a>,
+    shared: &'a Shared,
+    shape: Shape,
+    /// Its number among the copies.
+    copy: usize,
     has_room: bool,
-    spent: Ticks,
-    conflicts: u64,
     grid: Option<Grid>,
     tracer: ProofTracer<'a>,
     translations: Option<Translations>,
+    /// The work and the conflicts of the search itself.
+    spent: Ticks,
+    conflicts: u64,
 }
 
 impl<'a> LongRun<'a> {
-    pub fn new(context: Context<'a>, member: usize) -> Self {
-        let (mut tracer, translations) = (ProofTracer::new(context), Translations::new(context));
-        tracer.shares_below =
-            Exchange::glue_bound(context).max(translations.as_ref().map_or(0, Translations::glue_bound));
-        Self { context, member, has_room: false, spent: 0, conflicts: 0, grid: None, tracer, translations }
+    pub fn new(task: Task<'a>, shared: &'a Shared, copy: usize) -> Self {
+        let (mut tracer, translations) = (ProofTracer::new(task), Translations::new(task));
+        tracer.exports_below =
+            Exchange::glue_bound(task, shared).max(translations.as_ref().map_or(0, Translations::glue_bound));
+        let shape = Shape::whole(task.region);
+        let has_room = GridBuilder::cost(shape) <= ROOM_CHECK;
+        Self { task, shared, shape, copy, has_room, grid: None, tracer, translations, spent: 0, conflicts: 0 }
     }
 
-    /// Passes on what it has learned, to itself at other places and to the other searches, and takes theirs.
-    fn exchange(&mut self, grid: &mut Grid, effort: &mut Effort) {
-        if let Some(translations) = &mut self.translations {
-            grid.search.import(translations.copies(&self.tracer.outbox, self.spent, effort));
+    fn set_up(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
+        let (task, copy) = (self.task, self.copy as u64);
+        if !std::mem::replace(&mut self.has_room, true) {
+            GridBuilder::check_room(task.tables.cell_table()?, self.shape, task.memory)?;
+            return Ok(Outcome::Paused);
         }
-        grid.search.import(self.context.shared.cell_clauses.swap(self.member, &mut self.tracer.outbox));
+        let Some(root) = self.shared.root.domains() else { return self.shared.root.advance(task, turn) };
+        let strategy = Strategy {
+            sequence: self.shape.tightest_first(task.region, copy, task.memory)?,
+            preference: task.preference(copy),
+            restart_policy: RestartPolicy::StableFirst,
+        };
+        self.grid = Some(Grid::whole(task, root, strategy, turn)?);
+        Ok(Outcome::Paused)
     }
 
-    /// The work left, while it keeps up the rate that is asked of a start.
-    fn remaining(&self, progress: f32) -> Option<Ticks> {
-        let (settings, cells) = (self.context.settings(), self.context.region.active_cells() as f32);
-        let allowance = (settings.trial_ticks + 2 * self.cost()) as f32
-            + settings.trial_ticks_per_cell as f32 * cells * progress;
-        let is_on_course = self.is_first() && (self.spent as f32) < allowance;
-        is_on_course
-            .then_some(((self.spent + self.context.shared.root.spent()) as f32 * (1.0 - progress)) as Ticks)
+    fn progress(&self) -> f32 {
+        self.grid.as_ref().map_or(0.0, |grid| grid.search.progress())
     }
 
-    /// Whether it fails again and again, although a few decisions settle much of the region.
-    fn has_few_choices(&self, grid: &Grid) -> bool {
-        const AGAIN_AND_AGAIN: u64 = 12;
-        self.conflicts >= AGAIN_AND_AGAIN
-            && grid.search.deepest_conflict() <= MOST_DEPTH
-            && grid.search.progress() >= CONFINED
-    }
-
-    /// Whether it is the first whole search to run. Where there is a boundary, the starts are.
-    fn is_first(&self) -> bool {
-        self.member == 0 && self.context.region.edges().is_empty()
-    }
-
-    fn cost(&self) -> Ticks {
-        Grid::cost(self.context.region, Shape::whole(self.context.region))
+    /// Whether it has never had much of the region decided at once. It is then likely to be refuting a small part.
+    fn is_confined(&self) -> bool {
+        f64::from(self.progress()) < self.task.tuning.cdcl.confined_below
     }
 }
 
 impl Worker for LongRun<'_> {
-    fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
-        let (context, shape) = (self.context, Shape::whole(self.context.region));
-        if !std::mem::replace(&mut self.has_room, true)
-            && self.cost() > ROOM_CHECK
-            && !context.shared.root.has_grid()
-        {
-            return Grid::check_room(context, 1).map(|()| Outcome::PAUSED);
-        }
-        let (member, is_new) = (self.member as u64, self.grid.is_none());
-        let mut grid = match context.shared.root.grid_for(self.grid.take(), context, budget, effort)? {
-            Rooting::Pending => {
-                return Ok(Outcome::Paused {
-                    remaining: self.remaining(0.0).filter(|_| !context.region.is_free()),
-                });
-            }
-            Rooting::Refuted => return Ok(Outcome::Refuted(self.tracer.conclude())),
-            Rooting::Ready(grid) => grid,
-        };
-        if grid.make_room().is_err() {
-            context.shared.root.release();
-        }
-        let before = *effort;
-        let strategy = is_new.then(|| Strategy {
-            sequence: shape.tightest_first(context.region, member),
-            preference: context.preference(member),
-            restart_policy: RestartPolicy::Alternating,
-        });
-        match grid.run_for(&mut self.tracer, context.prepared.palette().colors(), strategy, budget, effort)? {
-            Some(true) => return grid.tiling(context).map(Outcome::Tiled),
+    fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
+        let Some(grid) = &mut self.grid else { return self.set_up(turn) };
+        let before = turn.effort();
+        let verdict = grid.run_traced(turn, &mut self.tracer.on_cells(self.shape, (0, 0))?)?;
+        match verdict {
+            Some(true) => return grid.tiling(self.task, turn).map(Outcome::Tiled),
             Some(false) => return Ok(Outcome::Refuted(self.tracer.conclude())),
-            None if self.tracer.shares_below > 0 => self.exchange(&mut grid, effort),
             None => {}
         }
-        self.conflicts += effort.conflicts - before.conflicts;
-        context.shared.has_few_choices.store(self.has_few_choices(&grid), Ordering::Relaxed);
-        self.spent += effort.ticks - before.ticks;
-        let remaining = self.remaining(grid.search.progress());
-        self.grid = Some(grid);
-        Ok(Outcome::Paused { remaining })
+        let done = turn.effort() - before;
+        (self.spent, self.conflicts) = (self.spent + done.ticks, self.conflicts + done.conflicts);
+        if let Some(translations) = &mut self.translations {
+            translations.copy(&self.tracer.outbox, &mut *grid.search, self.spent, turn)?;
+        }
+        if self.tracer.exports_below > 0 {
+            self.shared.cell_clauses.swap(self.copy, &mut self.tracer, &mut *grid.search)?;
+        }
+        // It fails again and again, although a few decisions settle much of the region.
+        let tuning = &self.task.tuning.bit_parallel;
+        let is_shallow =
+            self.conflicts >= tuning.least_conflicts && grid.search.deepest_conflict() <= tuning.most_depth;
+        self.shared.has_few_choices.set(is_shallow && !self.is_confined());
+        Ok(Outcome::Paused)
     }
 
-    /// Propagation from the middle often tiles a region without a conflict, so that is tried soon. And a
-    /// search that stays in a small part is likely to be refuting it. In a free region, fusion and the windows do both.
-    fn promise(&self) -> f32 {
-        let is_confined = |grid: &Grid| grid.search.progress() < CONFINED;
-        if self.is_first() && !self.context.region.is_free() && self.grid.as_ref().is_none_or(is_confined) {
-            3.0
+    /// Without prescribed colours it grows a tiling from the middle, which often works at the first try. Where there are
+    /// some, the short runs try that from each corner, so this one claims nothing.
+    fn outlook(&self) -> Outlook {
+        let (region, trials, progress) = (self.task.region, &self.task.tuning.trials, self.progress());
+        if self.copy > 0 || !region.edges().is_empty() || region.is_free() && self.grid.is_none() {
+            return Outlook::Probing;
+        }
+        let decided = (progress * region.active_cells() as f32) as Ticks;
+        if progress > 0.0 && self.spent < trials.ticks + trials.ticks_per_cell * decided {
+            Outlook::OnCourse { remaining: (self.spent as f32 * (1.0 / progress - 1.0)) as Ticks }
+        } else if self.is_confined() && !region.is_free() {
+            Outlook::Promising
         } else {
-            1.0
+            Outlook::Probing
         }
     }
 
     fn next_step(&self) -> Ticks {
         match (self.has_room, &self.grid) {
-            (false, _) => self.cost().min(ROOM_CHECK),
-            (true, None) => self.context.shared.root.next_step(self.context),
+            (false, _) => ROOM_CHECK,
+            (true, None) => self.shared.root.next_step(self.task, GridBuilder::cost(self.shape)),
             (true, Some(_)) => 0,
         }
     }

@@ -1,151 +1,154 @@
-//! Many short searches of the whole region, in different orders of cells and tiles. Answers SAT or UNSAT.
+//! Many short runs of the search, each from the root with another strategy. They share one grid and their best clauses.
 //!
-//! A good start tiles the region in one pass, and a bad one seldom recovers. So a start lasts only while
-//! it keeps up a rate of cells, and those that got furthest return with more patience. All use one grid.
+//! A good strategy tiles the region in one pass, and a bad one seldom recovers. So a run lasts only while it decides
+//! cells at a set rate, and the strategies that got furthest come back with more patience, by successive halving.
 
 use std::ops::RangeFrom;
 
-use crate::solver::OutOfMemory;
+use crate::limits::{OutOfMemory, Reason, Ticks};
+use crate::schedule::Outlook;
 use crate::solver::cdcl::{Preference, RestartPolicy, Sequence, Strategy};
-use crate::solver::grid::tracer::ProofTracer;
-use crate::solver::grid::{Grid, Rooting, SCANS, Shape};
-use crate::solver::model::context::Context;
-use crate::solver::model::halving::{SuccessiveHalving, Trial};
-use crate::solver::model::random::mix;
-use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
+use crate::solver::grid::{Grid, GridBuilder, ProofTracer, SCANS, Shape};
+use crate::solver::model::{Outcome, SuccessiveHalving, Task, Trial, Worker};
+use crate::solver::random::mix;
+use crate::solver::shared::Shared;
+use crate::solver::turn::Turn;
 
-pub struct Starts<'a> {
-    context: Context<'a>,
+/// Which tile a run tries first, unless the user's seed draws them.
+#[derive(Clone, Copy)]
+enum Tiles {
+    /// The first or the last of the set that fits. That is often the greedy choice, which no random order is.
+    First,
+    Last,
+    /// One random order for all cells, which finds tilings that repeat.
+    Shuffled,
+    /// A new draw at each cell, which finds tilings that must not.
+    Drawn,
+}
+
+/// The kinds of run, which come in this order again and again, each time with other scans and random choices.
+const KINDS: [(Tiles, RestartPolicy); 7] = [
+    (Tiles::First, RestartPolicy::Never),
+    (Tiles::Last, RestartPolicy::Stable),
+    (Tiles::Drawn, RestartPolicy::Stable),
+    (Tiles::Shuffled, RestartPolicy::Never),
+    (Tiles::Drawn, RestartPolicy::Focused),
+    (Tiles::Shuffled, RestartPolicy::Stable),
+    (Tiles::Drawn, RestartPolicy::Never),
+];
+
+/// The scans in the order in which runs take them. Each begins at another corner than the one before. There is no
+/// common factor with the number of kinds, so every kind meets every scan.
+const SCAN_ORDER: [u64; SCANS as usize] = [0, 3, 1, 2, 7, 4, 6, 5];
+
+/// The run under way.
+#[derive(Clone, Copy)]
+struct Run {
+    /// Its entrant is the number of its strategy.
+    trial: Trial<u64>,
+    spent: Ticks,
+}
+
+pub(crate) struct Restarts<'a> {
+    task: Task<'a>,
+    shared: &'a Shared,
+    shape: Shape,
     halving: SuccessiveHalving<RangeFrom<u64>>,
     grid: Option<Grid>,
     outward: Option<Sequence>,
     tracer: ProofTracer<'a>,
-    /// The start under way, and its work so far.
-    current: Option<(Trial<u64>, Ticks)>,
+    run: Option<Run>,
     failures: u32,
 }
 
-impl<'a> Starts<'a> {
-    pub fn new(context: Context<'a>) -> Self {
-        let halving = SuccessiveHalving::new(0.., context.settings());
-        Self {
-            context,
-            halving,
-            grid: None,
-            outward: None,
-            tracer: ProofTracer::new(context),
-            current: None,
-            failures: 0,
-        }
+impl<'a> Restarts<'a> {
+    pub fn new(task: Task<'a>, shared: &'a Shared) -> Self {
+        let (shape, halving) = (Shape::whole(task.region), SuccessiveHalving::new(0.., &task.tuning.trials));
+        let tracer = ProofTracer::new(task);
+        Self { task, shared, shape, halving, grid: None, outward: None, tracer, run: None, failures: 0 }
     }
 
-    /// The first or the last tile throughout is often the greedy choice, which no shuffled order is. So every
-    /// other start has one of those with a scan of its own, until all pairs have had a go.
-    fn strategy(&mut self, start: u64) -> Strategy {
-        let extremes = if self.context.options.seed.is_none() { 2 * SCANS - 1 } else { 0 };
-        if start.is_multiple_of(2) || start / 2 >= extremes {
-            return self.shuffled_strategy(start - extremes.min(start / 2));
+    fn strategy(&mut self, number: u64) -> Result<Strategy, OutOfMemory> {
+        let (mut tiles, restart_policy) = KINDS[number as usize % KINDS.len()];
+        // Once the first and the last tile have met every scan, they would only repeat themselves.
+        if number >= KINDS.len() as u64 * SCANS && matches!(tiles, Tiles::First | Tiles::Last) {
+            tiles = Tiles::Shuffled;
         }
-        // Each scan is unlike the one before. The first start of all has pair 0.
-        let pair = 1 + start / 2;
-        let preference =
-            if (pair + pair / SCANS).is_multiple_of(2) { Preference::First } else { Preference::Last };
-        Strategy {
-            sequence: Shape::whole(self.context.region).scan(5 * pair % SCANS),
-            preference,
-            restart_policy: RestartPolicy::Stable,
-        }
+        let preference = match tiles {
+            _ if self.task.seed.is_some() => self.task.preference(number),
+            Tiles::First => Preference::First,
+            Tiles::Last => Preference::Last,
+            Tiles::Shuffled => Preference::Shuffled(mix(0, number)),
+            Tiles::Drawn => Preference::Drawn { seed: mix(0, number), weights: None },
+        };
+        // Without a boundary to start from, every other run starts from the middle.
+        let sequence = match &self.outward {
+            _ if number.is_multiple_of(2) || !self.task.region.edges().is_empty() => {
+                self.shape.scan(SCAN_ORDER[(number % SCANS) as usize])
+            }
+            Some(outward) => outward.clone(),
+            None => self.outward.insert(self.shape.outward(self.task.memory)?).clone(),
+        };
+        Ok(Strategy { sequence, preference, restart_policy })
     }
 
-    fn shuffled_strategy(&mut self, start: u64) -> Strategy {
-        let (shape, luck) = (Shape::whole(self.context.region), mix(start, 1));
-        // The first starts try each corner with short lines.
-        let scan = if start < 2 * SCANS || luck.is_multiple_of(2) {
-            start / 2 % (SCANS / 2)
-        } else {
-            luck / 2 % SCANS
-        };
-        let restart_policy = [
-            RestartPolicy::Fixed,
-            RestartPolicy::Stable,
-            RestartPolicy::Fixed,
-            RestartPolicy::Focused,
-            RestartPolicy::Stable,
-        ][start as usize % 5];
-        // One order for all cells finds what repeats, and a draw at each cell finds what must not.
-        let preference = match self.context.preference(start) {
-            Preference::Shuffled(seed) if start % 2 == 1 => Preference::Drawn { seed, weights: None },
-            preference => preference,
-        };
-        let is_outward = start % 2 == 1 && self.context.region.edges().is_empty();
-        Strategy {
-            sequence: if is_outward {
-                self.outward.get_or_insert_with(|| shape.outward()).clone()
-            } else {
-                shape.scan(scan)
-            },
-            preference,
-            restart_policy,
+    fn begin_run(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
+        let Some(root) = self.shared.root.domains() else { return self.shared.root.advance(self.task, turn) };
+        let trial = self.halving.next().expect("the strategies never run out");
+        let strategy = self.strategy(trial.entrant)?;
+        match &mut self.grid {
+            Some(grid) => {
+                grid.search.change_strategy(strategy, &mut self.tracer.on_cells(self.shape, (0, 0))?)?
+            }
+            None => self.grid = Some(Grid::whole(self.task, root, strategy, turn)?),
         }
+        self.run = Some(Run { trial, spent: 0 });
+        Ok(Outcome::Paused)
+    }
+
+    /// The work that a run may have taken by the time it has come this far.
+    fn allowance(task: Task<'_>, run: Run, progress: f32) -> Ticks {
+        run.trial.allowance((progress * task.region.active_cells() as f32) as u64, &task.tuning.trials)
     }
 }
 
-impl Worker for Starts<'_> {
-    fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
-        let context = self.context;
-        let (palette, cells) = (context.prepared.palette(), context.region.active_cells());
-        let mut grid = match context.shared.root.grid_for(self.grid.take(), context, budget, effort)? {
-            Rooting::Pending => {
-                let pass = context.settings().trial_ticks_per_cell * cells / 4;
-                return Ok(Outcome::Paused { remaining: Some(pass).filter(|_| !context.region.is_free()) });
-            }
-            Rooting::Refuted => return Ok(Outcome::Refuted(self.tracer.conclude())),
-            Rooting::Ready(grid) => grid,
-        };
-        let (end, mut remaining) = (effort.ticks + budget, None);
-        while effort.ticks < end {
-            let before = effort.ticks;
-            let begun = self.current.take();
-            let (trial, spent) =
-                begun.unwrap_or_else(|| (self.halving.next().expect("starts never run out"), 0));
-            let strategy = begun.is_none().then(|| self.strategy(trial.entrant));
-            let allowance =
-                |progress: f32| trial.allowance((progress * cells as f32) as u64, context.settings());
-            let left =
-                allowance(if begun.is_some() { grid.search.progress() } else { 0.0 }).saturating_sub(spent);
-            let verdict = grid.run_for(
-                &mut self.tracer,
-                palette.colors(),
-                strategy,
-                left.clamp(1, end - before),
-                effort,
-            )?;
-            let (spent, progress) = (spent + effort.ticks - before, grid.search.progress());
-            if spent < allowance(progress) {
-                self.current = Some((trial, spent));
-            } else {
-                self.halving.score(trial, Some(progress));
-                self.failures += 1;
-            }
-            // The more starts have failed, the less likely this one is to be the last.
-            let work_left = spent as f32 * (1.0 / progress - 1.0) * (1 + self.failures) as f32;
-            remaining = self.current.filter(|_| progress > 0.0).map(|_| work_left as Ticks);
-            match verdict {
-                Some(true) => return grid.tiling(context).map(Outcome::Tiled),
-                Some(false) => return Ok(Outcome::Refuted(self.tracer.conclude())),
-                None => {}
-            }
+impl Worker for Restarts<'_> {
+    fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
+        let (Some(run), Some(grid)) = (&mut self.run, &mut self.grid) else { return self.begin_run(turn) };
+        grid.allowance = Self::allowance(self.task, *run, grid.search.progress()).saturating_sub(run.spent);
+        let before = turn.spent();
+        let verdict = grid.run_traced(turn, &mut self.tracer.on_cells(self.shape, (0, 0))?)?;
+        match verdict {
+            Some(true) => return grid.tiling(self.task, turn).map(Outcome::Tiled),
+            Some(false) => return Ok(Outcome::Refuted(self.tracer.conclude())),
+            None => run.spent += turn.spent() - before,
         }
-        self.grid = Some(grid);
-        Ok(Outcome::Paused { remaining })
+        let progress = grid.search.progress();
+        if run.spent >= Self::allowance(self.task, *run, progress) {
+            self.halving.score(run.trial, Some(progress));
+            (self.run, self.failures) = (None, self.failures + 1);
+        }
+        Ok(Outcome::Paused)
     }
 
-    /// The order matters most where there is a boundary to start from.
-    fn promise(&self) -> f32 {
-        if self.context.region.edges().is_empty() { 1.0 } else { 4.0 }
+    fn outlook(&self) -> Outlook {
+        let progress = self.grid.as_ref().map_or(0.0, |grid| grid.search.progress());
+        match self.run {
+            // The more runs have failed, the less likely this one is to be the last.
+            Some(run) if progress > 0.0 => Outlook::OnCourse {
+                remaining: (run.spent as f32 * (1.0 / progress - 1.0) * (1 + self.failures) as f32) as Ticks,
+            },
+            // The order matters most where there is a boundary to start from.
+            _ if !self.task.region.edges().is_empty() => Outlook::Promising,
+            _ => Outlook::Probing,
+        }
     }
 
     fn next_step(&self) -> Ticks {
-        if self.grid.is_some() { 0 } else { self.context.shared.root.next_step(self.context) }
+        if self.grid.is_some() {
+            0
+        } else {
+            self.shared.root.next_step(self.task, GridBuilder::cost(self.shape))
+        }
     }
 }

@@ -8,9 +8,10 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::census::{Block, Census};
-use super::group::{Group, Overflow, Unknown};
+use crate::limits::Ticks;
 use crate::solver::Proof;
-use crate::solver::model::worker::{Task, Ticks};
+use crate::solver::model::Task;
+use crate::solver::model::{Group, Overflow, Unknown};
 use crate::wang::{Color, Side, Tile};
 
 /// The most solutions that are tried as inequalities.

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use crate::solver::model::worker::Ticks;
+use crate::limits::Ticks;
 use crate::wang::{Color, HoleRun, Region, Side, Tile, TileId};
 
 /// All that a cell's tiles and their gains depend on, but its position.

@@ -1,159 +1,28 @@
-//! Counting arguments: parity, area, the chessboard and other colourings that repeat.
+//! Colouring arguments: weights on colours under which the tiles cannot make up what the boundary asks. Answers UNSAT only.
 //!
-//! Each colour gets a weight that depends on its edge's place in a small period. A tile gains the
-//! weights of its south and east edges and loses those of the other two, so the gains of a tiling add
-//! up to zero. The search is for weights under which they cannot, from the shortest period up.
+//! **The idea.** Give each colour on each edge an integer weight. A tile *gains* the weights on its south and east sides,
+//! and loses those on its north and west sides. If the gains of the cells cannot add up to zero, there is no tiling.
+//!
+//! The mutilated chessboard is the classic example. Weights of 1 and −1, laid out as a chessboard, make each half of a
+//! domino gain 1 on a black cell and lose 1 on a white one. Without two white corners, the gains add up to 2.
+//!
+//! [`periodic`] looks for weights that repeat with a short period, over the integers or modulo a number, in time that
+//! goes with the boundary. That covers parity, area and the usual colourings. [`relaxation`] looks for weights without any
+//! period, which covers cuts.
+//!
+//! **Why it is right.** In a tiling each shared edge has one colour, whose weight one cell gains and the other loses. So
+//! the gains add up to exactly zero. The weights are the proof.
+//!
+//! **Source.** Golomb, *Polyominoes* (1965), and for the algebra, Conway and Lagarias, *Tiling with polyominoes and
+//! combinatorial group theory* (1990).
 
 mod attempt;
 mod census;
-pub mod group;
 mod parts;
+mod periodic;
+mod relaxation;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 
-use attempt::{Attempt, Progress};
-use census::Census;
-use parts::{LONGEST_PERIOD, Part};
-
-use crate::solver::model::worker::{Effort, Outcome, Task, Ticks, Worker};
-use crate::solver::{Claim, OutOfMemory, Proof};
-use crate::wang::{Color, Side, TileSet};
-
-/// The work after the census that ends the search: this much, and some for each block and each tile.
-const PATIENCE: Ticks = 1_000_000;
-const PATIENCE_PER_BLOCK: Ticks = 300;
-const PATIENCE_PER_TILE: Ticks = 4_000;
-/// Tiles that have been seen to conserve something get this many times as much.
-const PROMISE: Ticks = 10;
-
-/// Refutes a region by weights on colours. It never finds a tiling.
-#[derive(Debug)]
-pub struct Weights<'a> {
-    task: Task<'a>,
-    census: Census<'a>,
-    /// Known once the census is done.
-    parts: Option<Vec<Part>>,
-    weightless: [Color; 2],
-    /// The period and the part of the attempt, or of the next one.
-    period: u32,
-    part: usize,
-    attempt: Option<Attempt<'a>>,
-    /// Whether the equations of an attempt had a solution, though one that balanced.
-    is_promising: bool,
-    spent: Ticks,
-    spent_on_census: Ticks,
-    claim: Option<Claim>,
-}
-
-impl<'a> Weights<'a> {
-    pub fn new(task: Task<'a>) -> Self {
-        Self {
-            task,
-            census: Census::new(task.region),
-            parts: None,
-            weightless: [0; 2],
-            period: 1,
-            part: 0,
-            attempt: None,
-            is_promising: false,
-            spent: 0,
-            spent_on_census: 0,
-            claim: None,
-        }
-    }
-
-    /// Does a little, and returns the outcome if that was the last.
-    fn step(&mut self) -> Option<Outcome> {
-        let Task { tiles, region, .. } = self.task;
-        if !self.census.is_done() {
-            self.spent += self.census.step();
-            return None;
-        }
-        let Some(parts) = &self.parts else {
-            self.parts = Some(parts::divide(region, &mut self.census, &mut self.spent));
-            self.weightless = [Side::North, Side::West].map(|side| commonest_color(tiles, side));
-            self.spent += 3 * (tiles.len() + tiles.color_count()) as Ticks;
-            self.spent_on_census = self.spent;
-            return None;
-        };
-        let patience = PATIENCE
-            + PATIENCE_PER_BLOCK * self.census.blocks.len() as Ticks
-            + PATIENCE_PER_TILE * tiles.len() as Ticks;
-        let allowance = if self.is_promising { PROMISE * patience } else { patience };
-        if self.period > LONGEST_PERIOD || self.spent - self.spent_on_census > allowance {
-            return Some(Outcome::Exhausted);
-        }
-        self.spent += 3;
-        let Some(part) = parts.get(self.part) else {
-            (self.period, self.part) = (self.period + 1, 0);
-            return None;
-        };
-        if self.period > part.longest_period {
-            self.part += 1;
-            return None;
-        }
-        let attempt = self.attempt.get_or_insert_with(|| {
-            Attempt::new(self.task, part.blocks.clone(), self.period, self.weightless)
-        });
-        match attempt.step(&self.census, &mut self.spent) {
-            Progress::Working => {}
-            Progress::Failed => {
-                self.is_promising |= attempt.has_solution();
-                (self.attempt, self.part) = (None, self.part + 1);
-            }
-            Progress::Found(argument) => {
-                return Some(Outcome::Refuted(self.task.wants_proof.then(|| {
-                    let mut proof = Proof::new();
-                    part.select(region, &mut proof);
-                    attempt.write(argument, &mut proof);
-                    proof.end()
-                })));
-            }
-        }
-        None
-    }
-
-    fn claim_memory(&mut self) -> Result<(), OutOfMemory> {
-        let bytes = self.census.bytes() + self.attempt.as_ref().map_or(0, Attempt::bytes);
-        match &mut self.claim {
-            Some(claim) => claim.resize(bytes),
-            None => self.task.memory.claim(bytes).map(|claim| self.claim = Some(claim)),
-        }
-    }
-}
-
-impl Worker for Weights<'_> {
-    fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
-        /// Little memory is touched in this much work.
-        const BETWEEN_CLAIMS: Ticks = 20_000;
-        let region = self.task.region;
-        if region.is_free() {
-            // Nothing is prescribed that the tiles would have to make up.
-            return Ok(Outcome::Exhausted);
-        }
-        let end = self.spent.saturating_add(budget);
-        loop {
-            let (start, mut outcome) = (self.spent, None);
-            while outcome.is_none() && self.spent <= end.min(start + BETWEEN_CLAIMS) {
-                outcome = self.step();
-            }
-            effort.ticks += self.spent - start;
-            if let Some(outcome) = outcome {
-                return Ok(outcome);
-            }
-            self.claim_memory()?;
-            if self.spent >= end {
-                return Ok(Outcome::Paused { remaining: None });
-            }
-        }
-    }
-}
-
-/// Giving this colour no weight makes the equations sparsest.
-fn commonest_color(tiles: &TileSet, side: Side) -> Color {
-    let mut uses = vec![0_u32; tiles.color_count()];
-    for tile in tiles.tiles() {
-        uses[usize::from(tile[side as usize])] += 1;
-    }
-    (0..).zip(uses).max_by_key(|&(_, uses)| uses).map_or(0, |(color, _)| color)
-}
+pub(crate) use periodic::PeriodicWeights;
+pub(crate) use relaxation::Relaxation;

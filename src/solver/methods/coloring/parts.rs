@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::census::{Block, Census, Kind};
+use crate::limits::Ticks;
 use crate::solver::Proof;
-use crate::solver::model::worker::Ticks;
 use crate::wang::{Region, Side};
 
 /// The longest period of the weights. Bars of length n need the largest prime power that divides n.

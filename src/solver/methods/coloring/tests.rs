@@ -4,37 +4,19 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::Weights;
+use super::PeriodicWeights;
 use super::census::{Census, Kind};
 use crate::check::proof::check;
 use crate::common::{brute_force_count, random_problem, random_wrapped_problem, seeds};
-use crate::families::Recipe;
 use crate::solver::Memory;
-use crate::solver::model::worker::{Effort, Outcome, Task, Ticks, Worker};
+use crate::solver::testing::{Fixture, generated, run_to_end};
+
+use crate::solver::model::Outcome;
 use crate::wang::{Color, EdgeRun, HoleRun, Problem, Region, RegionBuilder, Side, TileId, TileSet, Wrap};
-
-/// Gives a worker short turns until it ends. Returns how it ended, and its work.
-pub fn run_to_end(mut worker: impl Worker) -> (Outcome, Ticks) {
-    let mut effort = Effort::default();
-    loop {
-        match worker.advance(5_000, &mut effort).unwrap() {
-            Outcome::Paused { .. } => {}
-            outcome => return (outcome, effort.ticks),
-        }
-    }
-}
-
-pub fn task<'a>(problem: &'a Problem, memory: &'a Memory) -> Task<'a> {
-    Task { tiles: &problem.tiles, region: &problem.region, memory, wants_proof: true }
-}
-
-pub fn generated(recipe: &str) -> Problem {
-    format!("{recipe} 0").parse::<Recipe>().unwrap().problem().unwrap()
-}
 
 /// Whether the problem is refuted. The proof is checked.
 fn refutes(problem: &Problem) -> bool {
-    match run_to_end(Weights::new(task(problem, &Memory::default()))).0 {
+    match run_to_end(PeriodicWeights::new(Fixture::new(problem).task())).unwrap().0 {
         Outcome::Refuted(proof) => {
             let checked = check(&problem.tiles, &problem.region, proof.unwrap().as_bytes());
             checked.unwrap_or_else(|refusal| panic!("{refusal} for {problem:?}"));
@@ -239,7 +221,7 @@ fn work_goes_with_the_runs_and_not_with_the_area() {
         let region =
             framed.hole_run(HoleRun { y: 0, x: 0, len: 3 }).edge_run(notch).edge(3, 0, Side::West, 0);
         let problem = Problem { tiles: generated("pack:domino 1").tiles, region: region.build().unwrap() };
-        let (outcome, ticks) = run_to_end(Weights::new(task(&problem, &Memory::default())));
+        let (outcome, ticks) = run_to_end(PeriodicWeights::new(Fixture::new(&problem).task())).unwrap();
         assert!(matches!(outcome, Outcome::Refuted(_)));
         ticks
     };
@@ -249,5 +231,5 @@ fn work_goes_with_the_runs_and_not_with_the_area() {
 #[test]
 fn memory_is_claimed() {
     let (problem, memory) = (generated("pack:L4 44x46"), Memory::new(Some(10_000)));
-    assert!(Weights::new(task(&problem, &memory)).advance(Ticks::MAX, &mut Effort::default()).is_err());
+    assert!(run_to_end(PeriodicWeights::new(Fixture::within(&problem, memory).task())).is_err());
 }

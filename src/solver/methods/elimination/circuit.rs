@@ -3,9 +3,11 @@
 use rustc_hash::FxHashMap;
 
 use super::gate::Gate;
+use crate::collections::ClaimedVec;
+use crate::limits::{Memory, OutOfMemory, Ticks};
 use crate::pieces::number_of;
-use crate::solver::cdcl::{Network, Quad, Relation, TableSettings, Tables, Value, Var};
-use crate::solver::model::worker::{Effort, Ticks};
+use crate::solver::cdcl::{Network, Quad, Relation, TableLimits, Tables, Value, Var};
+use crate::solver::turn::Turn;
 use crate::wang::Side;
 
 const TICKS_PER_STEP: Ticks = 300;
@@ -26,9 +28,9 @@ pub struct Circuit {
 
 impl Circuit {
     /// Adds a cell, with its own edges and the first edge of the wire at each. All the gates of a wire must have the same values for it.
-    pub fn add(&mut self, own: Quad<Var>, firsts: Quad<Var>, tuples: Vec<Quad<Value>>, effort: &mut Effort) {
+    pub fn add(&mut self, own: Quad<Var>, firsts: Quad<Var>, tuples: Vec<Quad<Value>>, turn: &mut Turn<'_>) {
         let mut gate = Gate::new(firsts, tuples);
-        effort.ticks += cost_of(&gate);
+        turn.charge(cost_of(&gate));
         gate = gate.essential();
         for var in &mut gate.vars {
             let side = [Side::North, Side::West, Side::South, Side::East]
@@ -48,12 +50,12 @@ impl Circuit {
     }
 
     /// Tries to eliminate one more wire. Returns false if none is left to try.
-    pub fn simplify(&mut self, effort: &mut Effort) -> bool {
+    pub fn simplify(&mut self, turn: &mut Turn<'_>) -> bool {
         let Some(wire) = self.changed.pop() else { return false };
         let (number, simpler) = match self.gates_of[wire as usize][..] {
             [only] => (only, self.gates[only].column_of(wire).map(|column| self.gates[only].without(column))),
             [first, second] => {
-                effort.ticks += cost_of(&self.gates[second]);
+                turn.charge(cost_of(&self.gates[second]));
                 let joined = self.gates[first].join(&self.gates[second], wire);
                 if joined.is_some() {
                     self.replace(second, Gate::default());
@@ -63,7 +65,7 @@ impl Circuit {
             _ => return true,
         };
         if let Some(gate) = simpler {
-            effort.ticks += cost_of(&gate);
+            turn.charge(cost_of(&gate));
             self.replace(number, gate.essential());
         }
         true
@@ -82,26 +84,28 @@ impl Circuit {
     pub fn network(
         &self,
         size_of: impl Fn(Var) -> u32,
-        settings: TableSettings,
-        effort: &mut Effort,
-    ) -> Network {
-        let sizes: Vec<u32> = self.edges.iter().map(|&edge| size_of(edge)).chain([1]).collect();
-        let (mut relations, mut numbers, mut nodes) = (Vec::new(), FxHashMap::default(), Vec::new());
+        limits: TableLimits,
+        memory: &Memory,
+        turn: &mut Turn<'_>,
+    ) -> Result<Network, OutOfMemory> {
+        let sizes = ClaimedVec::collect(self.edges.iter().map(|&edge| size_of(edge)).chain([1]), memory)?;
+        let (mut relations, mut numbers, mut nodes) =
+            (ClaimedVec::new(memory), FxHashMap::default(), Vec::new());
         for gate in self.gates.iter().filter(|gate| !gate.vars.is_empty()) {
             let scope: Quad<Var> = std::array::from_fn(|column| {
                 gate.vars.get(column).copied().unwrap_or(self.edges.len() as Var)
             });
             let sizes = scope.map(|var| sizes[var as usize]);
-            let table = *numbers.entry((sizes, &gate.tuples)).or_insert_with(|| {
-                effort.ticks += TICKS_PER_TABLE;
-                relations.push(Relation { sizes, tuples: gate.tuples.clone() });
-                relations.len() as u32 - 1
-            });
+            let table = number_of(&mut numbers, (sizes, &gate.tuples));
+            if table as usize == relations.len() {
+                turn.charge(TICKS_PER_TABLE);
+                relations.push(Relation { sizes, tuples: ClaimedVec::copy_of(&gate.tuples, memory)? })?;
+            }
             nodes.push((table, scope));
         }
-        let mut network = Network::new(Tables::new(relations, settings), nodes.len(), sizes);
+        let mut network = Network::new(Tables::new(relations, limits)?, nodes.len(), sizes)?;
         nodes.into_iter().for_each(|(table, scope)| network.add_node(table, scope));
-        network
+        Ok(network)
     }
 }
 

@@ -11,11 +11,16 @@ mod roles;
 use circuit::Circuit;
 use roles::{Kind, Role};
 
-use crate::solver::cdcl::{NodeId, Quad, RestartPolicy, Sequence, Strategy, Value, Var};
-use crate::solver::grid::tracer::ProofTracer;
-use crate::solver::grid::{Grid, Rooting};
-use crate::solver::model::context::Context;
-use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
+use crate::limits::Reason;
+use crate::limits::Ticks;
+use crate::schedule::Outlook;
+use crate::solver::cdcl::{NodeId, Quad, RestartPolicy, Searcher, Sequence, Strategy, Value, Var};
+use crate::solver::grid::ProofTracer;
+use crate::solver::grid::{Edge, Grid, RootDomains, Shape};
+use crate::solver::model::Task;
+use crate::solver::model::{Outcome, Worker};
+use crate::solver::shared::Shared;
+use crate::solver::turn::Turn;
 use crate::solver::{Claim, OutOfMemory};
 use crate::wang::{Side, Tile};
 
@@ -27,10 +32,9 @@ const BYTES_PER_TUPLE: u64 = 1000;
 /// Unless the open cells become so many times fewer, a search of them all does as well.
 const LEAST_GAIN: f32 = 1.5;
 
-pub struct Crossings<'a> {
-    context: Context<'a>,
-    /// All the cells. It propagates, and at last fills in what the circuit's solution leaves open.
-    whole: Option<Grid>,
+pub(crate) struct Elimination<'a> {
+    task: Task<'a>,
+    shared: &'a Shared,
     stage: Stage,
     /// Of the cells so far.
     roles: Vec<Role>,
@@ -51,52 +55,54 @@ enum Stage {
         from_west: Option<Var>,
     },
     Joining,
-    Searching(Box<Grid>),
-    Filling,
+    Searching(Box<dyn Searcher>),
 }
 
-impl<'a> Crossings<'a> {
+impl<'a> Elimination<'a> {
     /// `None` unless there are conditions to make wires, and tiles to carry more than one colour.
-    pub fn new(context: Context<'a>) -> Option<Self> {
+    pub fn new(task: Task<'a>, shared: &'a Shared) -> Option<Self> {
         let carries = |&&[north, east, south, west]: &&Tile| north == south || east == west;
-        let (region, tiles) = (context.region, context.tiles().tiles());
+        let (region, tiles) = (task.region, task.tiles.tiles());
         let applies = region.prescribes_anything() && tiles.iter().filter(carries).nth(1).is_some();
         applies.then(|| Self {
-            context,
-            whole: None,
+            task,
+            shared,
             stage: Stage::Reading,
             roles: Vec::new(),
             gate_bytes: 0,
             claim: None,
             gain: None,
             circuit: Circuit::default(),
-            tracer: ProofTracer::new(context),
+            tracer: ProofTracer::new(task),
         })
     }
 
-    /// Whether a grid would propagate fully. Tables of lists put off revisions, so that a cell's tiles may
-    /// not be all that its neighbours allow.
-    fn has_dense_tables(&self) -> bool {
-        let (prepared, tiles) = (self.context.prepared, self.context.tiles().len());
-        let most_values = || prepared.palette().relation.sizes.into_iter().fold(0, u32::max);
-        prepared.table_settings.are_dense(tiles, 1) && prepared.table_settings.are_dense(tiles, most_values())
-    }
-
-    fn read(whole: &Grid, node: NodeId, left: &mut Vec<Quad<Value>>, effort: &mut Effort) {
-        whole.search.list_fitting(node, left);
-        effort.ticks += TICKS_PER_CELL + TICKS_PER_TUPLE * left.len() as Ticks;
+    fn read(
+        task: Task<'_>,
+        root: &RootDomains,
+        node: NodeId,
+        left: &mut Vec<Quad<Value>>,
+        turn: &mut Turn<'_>,
+    ) -> Result<(), OutOfMemory> {
+        left.clear();
+        let looked_at =
+            root.for_each_tile(task, Shape::whole(task.region).place_of_node(node), |_, values| {
+                left.push(values)
+            })?;
+        turn.charge(TICKS_PER_CELL + TICKS_PER_TUPLE * (left.len() + looked_at / 2) as Ticks);
+        Ok(())
     }
 
     /// Finds the roles of some more cells. Returns false if all turn out to leave too many gates.
-    fn find_roles(&mut self, whole: &Grid, end: Ticks, effort: &mut Effort) -> Result<bool, OutOfMemory> {
-        let (region, mut left) = (self.context.region, Vec::new());
+    fn find_roles(&mut self, root: &RootDomains, turn: &mut Turn<'_>) -> Result<bool, OutOfMemory> {
+        let (region, mut left) = (self.task.region, Vec::new());
         // A wire that closed on itself would hide from propagation what the circuit can see.
         let is_off_seam = |at: u32, len: u32, wraps: bool| !wraps || (at > 0 && at + 1 < len);
         for node in self.roles.len() as NodeId..region.positions() as NodeId {
-            if effort.ticks >= end {
+            if turn.is_out() {
                 return Ok(true);
             }
-            Self::read(whole, node, &mut left, effort);
+            Self::read(self.task, root, node, &mut left, turn)?;
             let (x, y) = (node % region.width(), node / region.width());
             let may_carry = [
                 is_off_seam(y, region.height(), region.wrap().y),
@@ -111,23 +117,24 @@ impl<'a> Crossings<'a> {
         let count = |kind: Kind| self.roles.iter().filter(|role| role.kind == kind).count() as f32;
         let gain = 1.0 + count(Kind::Crossing) / count(Kind::Gate).max(1.0);
         if gain >= LEAST_GAIN {
-            (self.gain, self.claim) = (Some(gain), Some(self.context.memory().claim(self.gate_bytes)?));
-            Grid::leave_room(self.context)?;
+            (self.gain, self.claim) = (Some(gain), Some(self.task.memory.claim(self.gate_bytes)?));
+
             self.stage =
                 Stage::Wiring { node: 0, from_north: vec![None; region.width() as usize], from_west: None };
         }
         Ok(gain >= LEAST_GAIN)
     }
 
-    fn wire_next(&mut self, whole: &Grid, effort: &mut Effort) {
-        let Stage::Wiring { node: next, from_north, from_west } = &mut self.stage else { return };
-        let (node, width) = (std::mem::replace(next, *next + 1), self.context.region.width());
+    fn wire_next(&mut self, root: &RootDomains, turn: &mut Turn<'_>) -> Result<(), OutOfMemory> {
+        let Stage::Wiring { node: next, from_north, from_west } = &mut self.stage else { return Ok(()) };
+        let (node, width) = (std::mem::replace(next, *next + 1), self.task.region.width());
         let Some(&Role { kind, carries }) = self.roles.get(node as usize) else {
             self.stage = Stage::Joining;
-            return;
+            return Ok(());
         };
         let (x, y) = (node % width, node / width);
-        let (mut edges, from_north) = (whole.shape.scope(x, y), &mut from_north[x as usize]);
+        let (mut edges, from_north) =
+            (Shape::whole(self.task.region).scope(x, y), &mut from_north[x as usize]);
         from_west.take_if(|_| x == 0);
         for (incoming, side) in [(from_north, Side::North), (from_west, Side::West)] {
             let wire = incoming.take().unwrap_or(edges[side as usize]);
@@ -136,107 +143,72 @@ impl<'a> Crossings<'a> {
                 (*incoming, edges[side.opposite() as usize]) = (Some(wire), wire);
             }
         }
-        effort.ticks += TICKS_PER_TUPLE;
+        turn.charge(TICKS_PER_TUPLE);
         if kind == Kind::Gate {
             let mut left = Vec::new();
-            Self::read(whole, node, &mut left, effort);
-            self.circuit.add(whole.shape.scope(x, y), edges, left, effort);
+            Self::read(self.task, root, node, &mut left, turn)?;
+            self.circuit.add(Shape::whole(self.task.region).scope(x, y), edges, left, turn);
         }
+        Ok(())
     }
 
-    fn begin_search(&mut self, whole: &Grid, effort: &mut Effort) {
-        let (context, sizes) = (self.context, self.context.prepared.palette().relation.sizes);
-        let size_of = |edge: Var| sizes[whole.shape.place_of_variable(edge).2 as usize];
-        let network = self.circuit.network(size_of, context.prepared.table_settings, effort);
+    fn begin_search(&mut self, turn: &mut Turn<'_>) -> Result<(), Reason> {
+        let (task, sizes) = (self.task, self.task.tables.palette()?.sizes);
+        let size_of = |edge: Var| sizes[Shape::whole(task.region).place_of_variable(edge).2 as usize];
+        let network = self.circuit.network(size_of, task.tables.limits, task.memory, turn)?;
         let sequence = Sequence::numbered(network.nodes.len() as u32);
         let strategy = Strategy {
             sequence,
-            preference: context.preference(0).unweighted(),
+            preference: task.preference(0).unweighted(),
             restart_policy: RestartPolicy::FocusedFirst,
         };
-        let claim = (self.claim.take().expect("the gates have their memory"), self.gate_bytes);
-        let mut grid =
-            Grid::of_search(whole.shape, network.into_search(strategy, context.settings().search), claim);
-        grid.edges = std::mem::take(&mut self.circuit).edges;
-        self.stage = Stage::Searching(Box::new(grid));
-    }
-
-    /// Takes one step of the stage, and returns the outcome if that is the last.
-    fn step(
-        &mut self,
-        whole: &mut Grid,
-        end: Ticks,
-        effort: &mut Effort,
-    ) -> Result<Option<Outcome>, OutOfMemory> {
-        let (context, budget) = (self.context, end - effort.ticks);
-        match &mut self.stage {
-            Stage::Reading => {
-                return Ok((!self.find_roles(whole, end, effort)?).then_some(Outcome::Exhausted));
-            }
-            Stage::Wiring { .. } => self.wire_next(whole, effort),
-            Stage::Joining if self.circuit.simplify(effort) => {}
-            Stage::Joining => self.begin_search(whole, effort),
-            Stage::Searching(grid) => {
-                match grid.run_for(
-                    &mut self.tracer,
-                    context.prepared.palette().colors(),
-                    None,
-                    budget,
-                    effort,
-                )? {
-                    Some(true) => {
-                        for (wire, &edge) in (0..).zip(&grid.edges) {
-                            grid.search
-                                .values_left(wire)
-                                .into_iter()
-                                .for_each(|value| whole.search.hold(edge, value));
-                        }
-                        self.stage = Stage::Filling;
-                    }
-                    Some(false) => return Ok(Some(Outcome::Refuted(self.tracer.conclude()))),
-                    None => {}
-                }
-            }
-            Stage::Filling => return whole.complete(context, budget, effort),
-        }
-        Ok(None)
+        self.stage = Stage::Searching(network.into_search(None, strategy, task.tuning.search, turn)?);
+        Ok(())
     }
 }
 
-impl Worker for Crossings<'_> {
-    fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
-        let (context, end) = (self.context, effort.ticks + budget);
-        if self.whole.is_none() && !self.has_dense_tables() {
-            return Ok(Outcome::Exhausted);
-        }
-        if self.roles.is_empty() {
-            Grid::leave_room(context)?;
-        }
-        let mut whole = match context.shared.root.grid_for(self.whole.take(), context, budget, effort)? {
-            Rooting::Pending => return Ok(Outcome::PAUSED),
-            Rooting::Refuted => return Ok(Outcome::Refuted(self.tracer.conclude())),
-            Rooting::Ready(whole) => whole,
-        };
-        while effort.ticks < end {
-            if let Some(outcome) = self.step(&mut whole, end, effort)? {
-                return Ok(outcome);
+impl Worker for Elimination<'_> {
+    fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
+        let task = self.task;
+        let Some(root) = self.shared.root.domains() else { return self.shared.root.advance(task, turn) };
+        match &mut self.stage {
+            Stage::Reading => {
+                return Ok(if self.find_roles(root, turn)? { Outcome::Paused } else { Outcome::Exhausted });
+            }
+            Stage::Wiring { .. } => self.wire_next(root, turn)?,
+            Stage::Joining if self.circuit.simplify(turn) => {}
+            Stage::Joining => self.begin_search(turn)?,
+            Stage::Searching(search) => {
+                let (edges, colors) = (&self.circuit.edges, task.tables.palette()?.colors());
+                let edge_of = |wire: Var| {
+                    Edge::in_grid(Shape::whole(task.region), (0, 0), colors, edges[wire as usize])
+                };
+                let verdict = search.run(turn.left(), turn, &mut self.tracer.locating(edge_of))?;
+                match verdict {
+                    Some(true) => {
+                        let values =
+                            (0..).zip(edges).filter_map(|(wire, &edge)| Some((edge, search.value_of(wire)?)));
+                        return Grid::complete(task, root, values, turn).map(Outcome::Tiled);
+                    }
+                    Some(false) => return Ok(Outcome::Refuted(self.tracer.conclude())),
+                    None => {}
+                }
             }
         }
-        self.whole = Some(whole);
-        Ok(Outcome::PAUSED)
+        Ok(Outcome::Paused)
     }
 
     fn next_step(&self) -> Ticks {
-        if self.whole.is_none() { self.context.shared.root.next_step(self.context) } else { 0 }
+        self.shared.root.next_step(self.task, 0)
     }
 
     /// It does what a search of all cells would, for as much less as it has fewer. Long wires need many pins.
-    fn promise(&self) -> f32 {
-        let pinned_share = self.context.region.pins().len() as f32 / self.context.region.positions() as f32;
-        match (&self.stage, self.gain) {
-            (Stage::Filling, _) => 1024.0,
-            (_, Some(gain)) => (gain * gain).min(64.0),
-            (_, None) => 0.25 + 4.0 * pinned_share,
+    fn outlook(&self) -> Outlook {
+        let region = self.task.region;
+        match self.gain {
+            Some(gain) if gain >= 2.0 => Outlook::Promising,
+            None if 8 * (region.pins().len() as u64) < region.positions() => Outlook::Unlikely,
+            _ => Outlook::Probing,
         }
     }
 }

@@ -1,166 +1,150 @@
-//! Row by row, each tile the first that fits, or with a seed any. Where a row cannot go on, a window
-//! round that cell is searched, which takes back what led there. Answers SAT only.
+//! Row by row, each tile the first that fits, or with a seed any. Where a row cannot go on, a window round that cell is
+//! searched. Several orders of the tiles are tried, by successive halving, since the right one may meet no dead end.
 
 use std::ops::RangeFrom;
 
-use super::patch::{Mend, Progress};
-use super::row::{Choices, Filling, Row};
-use crate::solver::model::conditions::Conditions;
-use crate::solver::model::context::Context;
-use crate::solver::model::halving::{SuccessiveHalving, Trial};
-use crate::solver::model::random::mix;
-use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
-use crate::solver::{Claim, OutOfMemory};
+use super::row::{Filling, Row};
+use crate::limits::{Reason, Ticks};
+use crate::schedule::Outlook;
+use crate::solver::grid::{Progress, Repair, Surroundings};
+use crate::solver::model::{Outcome, SuccessiveHalving, Task, TileLists, Trial, Window, Worker};
+use crate::solver::random::mix;
+use crate::solver::turn::Turn;
 use crate::wang::Tiling;
 use crate::wang::tiling::{Layout, with_cells};
 
-const TICKS_PER_ROW: Ticks = 60;
-const TICKS_PER_TILE: Ticks = 200;
-/// A cell may take this part of what it may in a start, since few should need any search.
-const CHEAPER: u64 = 16;
-
-pub struct Greedy<'a> {
-    context: Context<'a>,
-    /// Among orders of the tiles.
+pub(crate) struct Greedy<'a> {
+    task: Task<'a>,
+    /// Its entrants are the numbers of orders of the tiles.
     halving: SuccessiveHalving<RangeFrom<u64>>,
-    attempt: Option<Attempt<'a>>,
+    attempt: Option<Box<Attempt<'a>>>,
     failures: u32,
 }
 
 struct Attempt<'a> {
+    task: Task<'a>,
     trial: Trial<u64>,
     tiling: Tiling,
-    _claim: Claim,
-    choices: Choices,
-    seed: Option<u64>,
     row: Row<'a>,
-    mend: Option<Mend>,
+    repair: Option<Repair>,
     spent: Ticks,
 }
 
 impl<'a> Greedy<'a> {
     /// `None` if a cell is its own neighbour.
-    pub fn new(context: Context<'a>) -> Option<Self> {
-        (!super::is_thin(context.region)).then_some(Self {
-            context,
-            halving: SuccessiveHalving::new(0.., context.settings()),
-            attempt: None,
-            failures: 0,
-        })
+    pub fn new(task: Task<'a>) -> Option<Self> {
+        let halving = SuccessiveHalving::new(0.., &task.tuning.trials);
+        (!task.is_thin()).then_some(Self { task, halving, attempt: None, failures: 0 })
     }
 
-    fn begin(&mut self) -> Result<Attempt<'a>, OutOfMemory> {
-        let context = self.context;
-        let trial = self.halving.next().expect("orders never run out");
-        let row_bytes = Row::BYTES_PER_CELL * u64::from(context.region.width());
-        let tiling = context.blank_tiling(Layout::Rows)?;
-        let claim = context.memory().claim(context.tiling_bytes() + row_bytes)?;
-        let (choices, mut row) = (Choices::new(context.tiles(), trial.entrant), Row::new(context));
-        let seed = context.options.seed.map(|seed| mix(seed, trial.entrant));
-        row.start(0);
-        Ok(Attempt { trial, tiling, _claim: claim, choices, seed, row, mend: None, spent: 0 })
+    fn begin(&mut self, turn: &mut Turn<'_>) -> Result<Attempt<'a>, Reason> {
+        let (task, trial) = (self.task, self.halving.next().expect("the orders never run out"));
+        let tiling = task.blank_tiling(Layout::Rows)?;
+        turn.charge(TileLists::cost(task.tiles));
+        let by_corner = TileLists::new(task.tiles, TileLists::CORNERS, trial.entrant, task.memory)?;
+        let mut row = Row::new(task, by_corner, task.seed.map(|seed| mix(seed, trial.entrant)));
+        row.start(0, turn)?;
+        Ok(Attempt { task, trial, tiling, row, repair: None, spent: 0 })
     }
 }
 
 impl Attempt<'_> {
-    /// The cells so far, to the end of the current row, within which it goes back and forth.
-    fn laid(&self, context: Context<'_>) -> u64 {
-        u64::from(self.row.y + 1) * u64::from(context.region.width())
+    /// The positions up to the end of the current row, within which it goes back and forth.
+    fn laid(&self) -> u64 {
+        u64::from(self.row.y + 1) * u64::from(self.task.region.width())
     }
 
-    fn allowance(&self, context: Context<'_>) -> Ticks {
-        // Drawn tiles meet dead ends all along, and another draw would too.
-        let cells = self.laid(context) / if self.seed.is_some() { 1 } else { CHEAPER };
-        self.trial.allowance(cells, context.settings())
+    fn share_done(&self) -> f64 {
+        self.laid() as f64 / self.task.region.positions() as f64
     }
 
-    fn run(
-        &mut self,
-        context: Context<'_>,
-        budget: Ticks,
-        effort: &mut Effort,
-    ) -> Result<Progress, OutOfMemory> {
-        let end = effort.ticks + budget;
-        while effort.ticks < end {
-            let left = end - effort.ticks;
-            if self.mend.is_some() {
-                if self.mend(context, left, effort)? == Progress::Failed {
-                    return Ok(Progress::Failed);
-                }
-                continue;
+    /// Few cells should need any search, so it gets far less for each than a run of the search would. But drawn tiles
+    /// meet dead ends all along, and another draw would too.
+    fn allowance(&self) -> Ticks {
+        let discount = if self.task.seed.is_some() { 1 } else { self.task.tuning.lns.greedy_discount };
+        self.trial.allowance(self.laid() / discount, &self.task.tuning.trials)
+    }
+
+    fn step(&mut self, turn: &mut Turn<'_>) -> Result<Progress, Reason> {
+        if self.repair.is_some() {
+            return self.repair(turn);
+        }
+        let budget = turn.left().min(self.allowance().saturating_sub(self.spent));
+        match with_cells!(&mut self.tiling.cells, cells => self.row.fill(cells, budget, turn))? {
+            Filling::Pending => {}
+            Filling::Stuck => {
+                self.repair = Some(Repair::new(Window::of_cell((self.row.x, self.row.y)), self.task))
             }
-            match with_cells!(&mut self.tiling.cells, cells => self.row.fill(cells, &self.choices, self.seed, left, effort))
-            {
-                Filling::Pending => {}
-                Filling::Stuck => self.mend = Some(Mend::new((self.row.x, self.row.y))),
-                Filling::Done if self.row.y + 1 == context.region.height() => return Ok(Progress::Found),
-                Filling::Done => {
-                    effort.ticks += TICKS_PER_ROW;
-                    self.row.start(self.row.y + 1);
-                }
-            }
+            Filling::Done if self.row.y + 1 == self.task.region.height() => return Ok(Progress::Found),
+            Filling::Done => self.row.start(self.row.y + 1, turn)?,
         }
         Ok(Progress::Pending)
     }
 
-    fn mend(
-        &mut self,
-        context: Context<'_>,
-        budget: Ticks,
-        effort: &mut Effort,
-    ) -> Result<Progress, OutOfMemory> {
-        let mend = self.mend.as_mut().expect("a mend is under way");
-        let (x, y, width) = (mend.core.x, mend.core.y, context.region.width());
+    fn repair(&mut self, turn: &mut Turn<'_>) -> Result<Progress, Reason> {
+        let (task, repair) = (self.task, self.repair.as_mut().expect("a repair is under way"));
+        let (x, y, width) = (repair.core.x, repair.core.y, task.region.width());
+        let is_laid = &|column: u32, row: u32| (row, column) < (y, x);
         let progress =
-            mend.run(context, (&self.tiling, |column, row| (row, column) < (y, x)), budget, effort)?;
-        if let (Progress::Found, Some(patch)) = (progress, &mut mend.patch) {
-            // The rest of the window was only a look ahead.
-            let resumed = if x + mend.radius + 1 >= width { width } else { x + mend.radius / 2 + 1 };
-            patch.write(context, &mut self.tiling, |column, row| (row, column) < (y, resumed));
-            self.row.resume_at(resumed);
-            self.mend = None;
+            repair.run(task, Surroundings { is_laid, ..Surroundings::complete(&self.tiling) }, turn)?;
+        if progress != Progress::Found {
+            return Ok(progress);
         }
-        Ok(progress)
+        // The rest of the window was only a look ahead.
+        let resumed = if x + repair.radius + 1 >= width { width } else { x + repair.radius / 2 + 1 };
+        repair.write(task, &mut self.tiling, |column, row| (row, column) < (y, resumed), turn)?;
+        self.row.resume_at(resumed);
+        self.repair = None;
+        Ok(Progress::Pending)
     }
 }
 
 impl Worker for Greedy<'_> {
-    fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
-        effort.ticks += self.next_step();
-        let (mut attempt, before) = (self.attempt.take().map_or_else(|| self.begin(), Ok)?, effort.ticks);
-        let progress = attempt.run(
-            self.context,
-            budget.min(attempt.allowance(self.context) + 1 - attempt.spent),
-            effort,
-        )?;
+    fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
+        let mut attempt = self.attempt.take().map_or_else(|| self.begin(turn).map(Box::new), Ok)?;
+        let before = turn.spent();
+        let progress = attempt.step(turn)?;
+        attempt.spent += turn.spent() - before;
         if progress == Progress::Found {
             return Ok(Outcome::Tiled(attempt.tiling));
-        }
-        attempt.spent += effort.ticks - before;
-        let done = attempt.laid(self.context) as f64 / self.context.region.positions() as f64;
-        if progress == Progress::Failed || attempt.spent > attempt.allowance(self.context) {
-            self.halving.score(attempt.trial, (progress == Progress::Pending).then_some(done as f32));
+        } else if progress == Progress::Pending && attempt.spent <= attempt.allowance() {
+            self.attempt = Some(attempt);
+        } else {
+            self.halving
+                .score(attempt.trial, (progress == Progress::Pending).then(|| attempt.share_done() as f32));
             self.failures += 1;
-            return Ok(Outcome::PAUSED);
         }
-        // After many attempts that began as well, this one is unlikely to be the last.
-        let remaining = attempt.spent as f64 * (1.0 / done - 1.0) * f64::from(1 + self.failures).powi(2);
+        Ok(if self.failures < self.task.tuning.lns.most_greedy_attempts {
+            Outcome::Paused
+        } else {
+            Outcome::Exhausted
+        })
+    }
+
+    fn outlook(&self) -> Outlook {
         // The first row has none above it to fit, so it says nothing of the rest.
-        let is_steady = attempt.row.y > 1 && attempt.mend.as_ref().is_none_or(Mend::is_routine);
-        self.attempt = Some(attempt);
-        Ok(Outcome::Paused { remaining: is_steady.then_some(remaining as Ticks) })
+        let is_steady = |attempt: &&Attempt<'_>| {
+            attempt.row.y > 1 && attempt.repair.as_ref().is_none_or(|repair| repair.is_routine(self.task))
+        };
+        match self.attempt.as_deref().filter(is_steady) {
+            // After many attempts that began as well, this one is unlikely to be the last.
+            Some(attempt) => {
+                let left = attempt.spent as f64 * (1.0 / attempt.share_done() - 1.0);
+                Outlook::OnCourse { remaining: (left * f64::from(1 + self.failures).powi(2)) as Ticks }
+            }
+            // Where it works, it is by far the cheapest way to a varied tiling.
+            None if self.task.seed.is_some() && self.failures == 0 => Outlook::Promising,
+            None => Outlook::Probing,
+        }
     }
 
     fn next_step(&self) -> Ticks {
-        let region = self.context.region;
-        let set_up = Conditions::cost(region)
-            + TICKS_PER_TILE * self.context.tiles().len() as Ticks
-            + 20 * Ticks::from(region.width());
-        if self.attempt.is_some() { 0 } else { set_up }
-    }
-
-    /// It is the cheapest way to a varied tiling by far.
-    fn promise(&self) -> f32 {
-        if self.context.options.seed.is_some() { 16.0 } else { 1.0 }
+        const TICKS_PER_COLUMN: Ticks = 20;
+        let first_row = TICKS_PER_COLUMN * Ticks::from(self.task.region.width());
+        if self.attempt.is_some() {
+            0
+        } else {
+            self.task.conditions_cost() + TileLists::cost(self.task.tiles) + first_row
+        }
     }
 }

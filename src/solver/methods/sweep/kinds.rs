@@ -9,7 +9,7 @@ use super::memo::{Memo, pack, unpack};
 use super::rules::{Condition, Rule, Rules};
 use super::wires::{NO_WIRING, WiringId, Wirings};
 use crate::solver::cdcl::{Quad, members};
-use crate::solver::model::tile_index::{TileBits, TileIndex};
+use crate::solver::model::{TileBits, TileIndex};
 use crate::wang::{Color, NO_TILE, Side, TileId};
 
 /// The colours that an edge may have. Their places in the list are the values of its variable.

@@ -27,12 +27,18 @@ use residue::{Residue, edge_of};
 pub use rules::Rules;
 pub use strip::Strip;
 
+use crate::limits::Reason;
+use crate::limits::Ticks;
+use crate::schedule::Outlook;
 use crate::solver::cdcl::{NodeId, Preference, RestartPolicy, Searcher, Sequence, Strategy};
-use crate::solver::grid::tracer::ProofTracer;
-use crate::solver::model::context::Context;
-use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
-use crate::solver::{Claim, OutOfMemory, Proof};
-use crate::threads::map_in_parallel;
+use crate::solver::grid::ProofTracer;
+use crate::solver::model::Task;
+use crate::solver::model::TileIndex;
+use crate::solver::model::{Outcome, Worker};
+use crate::solver::shared::Shared;
+use crate::solver::turn::Turn;
+use crate::solver::{Claim, OutOfMemory};
+use crate::threads::{Threads, map_in_parallel};
 use crate::wang::tiling::{Cell, with_cells};
 use crate::wang::{Region, Wrap};
 
@@ -45,12 +51,18 @@ pub enum Stop {
     TooDense,
     /// The solve is over.
     Stopped,
-    OutOfMemory(OutOfMemory),
+    Failed(Reason),
+}
+
+impl From<Reason> for Stop {
+    fn from(reason: Reason) -> Self {
+        Self::Failed(reason)
+    }
 }
 
 impl From<OutOfMemory> for Stop {
     fn from(shortage: OutOfMemory) -> Self {
-        Self::OutOfMemory(shortage)
+        Self::Failed(shortage.into())
     }
 }
 
@@ -61,8 +73,9 @@ const BYTES_PER_RULE: u64 = 64;
 /// What a line costs where the sweep succeeds.
 const TICKS_PER_LINE: Ticks = 30;
 
-pub struct Sweep<'a> {
-    context: Context<'a>,
+pub(crate) struct Sweep<'a> {
+    task: Task<'a>,
+    shared: &'a Shared,
     stage: Stage<'a>,
 }
 
@@ -77,7 +90,7 @@ struct Remainder<'a> {
     strips: Vec<Strip<'a>>,
     _claims: Vec<Claim>,
     search: Box<dyn Searcher>,
-    clause_claim: Claim,
+    _threads: Option<Threads<'a>>,
     tracer: ProofTracer<'a>,
 }
 
@@ -89,44 +102,46 @@ fn is_promising(region: &Region) -> bool {
 }
 
 impl<'a> Sweep<'a> {
-    pub fn new(context: Context<'a>) -> Option<Self> {
-        let region = context.region;
-        let applies =
-            region.wrap() == Wrap::NONE && (context.settings().always_sweep || is_promising(region));
-        applies.then(|| Self { context, stage: Stage::Unbegun(Rules::count(region)) })
+    pub fn new(task: Task<'a>, shared: &'a Shared) -> Option<Self> {
+        let region = task.region;
+        let applies = region.wrap() == Wrap::NONE
+            && TileIndex::holds(task.tiles)
+            && (task.tuning.sweep.takes_any_region || is_promising(region));
+        applies.then(|| Self { task, shared, stage: Stage::Unbegun(Rules::count(region)) })
     }
 
-    fn step(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, Stop> {
-        let context = self.context;
+    fn sweep(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Stop> {
+        let task = self.task;
         if let Stage::Unbegun(rules) = self.stage {
-            effort.ticks += self.next_step();
-            let (index, claim) = (
-                context.prepared.index().ok_or(Stop::TooDense)?,
-                context.memory().claim(BYTES_PER_RULE * rules)?,
-            );
-            self.stage =
-                Stage::Racing(Box::new(Race::new(context, index, Rules::new(context.region)?, claim)));
+            turn.charge(self.next_step());
+            let (index, claim) = (task.tables.index()?, task.memory.claim(BYTES_PER_RULE * rules)?);
+            self.stage = Stage::Racing(Box::new(Race::new(
+                task,
+                index,
+                Rules::new(task.region)?,
+                claim,
+                &self.shared.threads,
+            )));
         }
         if let Stage::Racing(race) = &mut self.stage {
-            let Some((strips, claims)) = race.run(budget, effort)? else {
-                return Ok(Outcome::Paused {
-                    remaining: Some(TICKS_PER_LINE * Ticks::from(race.lines_left())),
-                });
+            let Some((strips, claims)) = race.run(turn)? else {
+                return Ok(Outcome::Paused);
             };
-            self.stage = Stage::Searching(Box::new(Remainder::new(context, strips, claims)?));
+            self.stage =
+                Stage::Searching(Box::new(Remainder::new(task, strips, claims, race.threads.take(), turn)?));
         }
         let Stage::Searching(remainder) = &mut self.stage else { unreachable!("the stages come in order") };
-        Ok(remainder.run(context, budget, effort)?)
+        Ok(remainder.run(task, turn)?)
     }
 }
 
 impl Worker for Sweep<'_> {
-    fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
-        self.step(budget, effort).or_else(|stop| match stop {
+    fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
+        self.sweep(turn).or_else(|stop| match stop {
             // The sweep removes only colours that arc consistency would.
-            Stop::Refuted => Ok(Outcome::Refuted(self.context.new_proof().map(Proof::end))),
+            Stop::Refuted => Ok(Outcome::Refuted(self.task.proof_by_propagation())),
             Stop::TooDense | Stop::Stopped => Ok(Outcome::Exhausted),
-            Stop::OutOfMemory(shortage) => Err(shortage),
+            Stop::Failed(reason) => Err(reason),
         })
     }
 
@@ -135,45 +150,57 @@ impl Worker for Sweep<'_> {
     }
 
     /// A search of the remainder does what one of the grid would, for as much less as the remainder is smaller.
-    fn promise(&self) -> f32 {
-        let Stage::Searching(remainder) = &self.stage else { return 1.0 };
-        let nodes: usize = remainder.strips.iter().map(|strip| strip.nodes.len()).sum();
-        (self.context.region.positions() as f32 / (32 * nodes + 1) as f32).clamp(1.0 / 8.0, 64.0)
+    fn outlook(&self) -> Outlook {
+        match &self.stage {
+            Stage::Unbegun(_) => Outlook::Probing,
+            Stage::Racing(race) => {
+                Outlook::OnCourse { remaining: TICKS_PER_LINE * Ticks::from(race.lines_left()) }
+            }
+            Stage::Searching(remainder) => {
+                let nodes: usize = remainder.strips.iter().map(|strip| strip.nodes.len()).sum();
+                match self.task.region.positions() / (nodes as u64 + 1) {
+                    100.. => Outlook::Promising,
+                    10.. => Outlook::Probing,
+                    _ => Outlook::Unlikely,
+                }
+            }
+        }
     }
 }
 
 impl<'a> Remainder<'a> {
-    fn new(context: Context<'a>, strips: Vec<Strip<'a>>, claims: Vec<Claim>) -> Result<Self, OutOfMemory> {
-        let network = Residue::new(&strips).into_network(context.settings().tables);
+    fn new(
+        task: Task<'a>,
+        strips: Vec<Strip<'a>>,
+        claims: Vec<Claim>,
+        threads: Option<Threads<'a>>,
+        turn: &mut Turn<'_>,
+    ) -> Result<Self, Reason> {
+        let network = Residue::new(&strips).into_network(task.tables.limits, task.memory)?;
         // Its tuples are not the tiles, so their weights do not apply.
         let preference =
-            context.options.seed.map_or(Preference::First, |seed| Preference::Drawn { seed, weights: None });
+            task.seed.map_or(Preference::First, |seed| Preference::Drawn { seed, weights: None });
         let strategy = Strategy {
             sequence: Sequence::numbered(network.nodes.len() as u32),
             preference,
-            restart_policy: RestartPolicy::Alternating,
+            restart_policy: RestartPolicy::StableFirst,
         };
-        let (search, clause_claim) =
-            (network.into_search(strategy, context.settings().search), context.memory().claim(0)?);
-        Ok(Self { strips, _claims: claims, search, clause_claim, tracer: ProofTracer::new(context) })
+        let search = network.into_search(None, strategy, task.tuning.search, turn)?;
+        Ok(Self { strips, _claims: claims, search, _threads: threads, tracer: ProofTracer::new(task) })
     }
 
-    fn run(
-        &mut self,
-        context: Context<'_>,
-        budget: Ticks,
-        effort: &mut Effort,
-    ) -> Result<Outcome, OutOfMemory> {
-        self.clause_claim.resize(self.search.clause_bytes() + self.tracer.bytes())?;
-        let verdict =
-            self.search.run(budget, effort, &mut self.tracer.tracer(|var| edge_of(&self.strips, var)));
+    fn run(&mut self, task: Task<'_>, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
+        let verdict = self.search.run(
+            turn.left(),
+            turn,
+            &mut self.tracer.locating(|var| edge_of(&self.strips, var)),
+        )?;
         match verdict {
-            None => Ok(Outcome::PAUSED),
+            None => Ok(Outcome::Paused),
             Some(false) => Ok(Outcome::Refuted(self.tracer.conclude())),
             Some(true) => {
-                let (mut tiling, mut tuples) =
-                    (context.blank_tiling(self.strips[0].rules.layout)?, Vec::new());
-                self.search.choose_tuples(&mut tuples);
+                let (mut tiling, tuples) =
+                    (task.blank_tiling(self.strips[0].rules.layout)?, self.search.solution(turn)?);
                 with_cells!(&mut tiling.cells, cells => write(&self.strips, (&*self.search, &tuples), cells));
                 Ok(Outcome::Tiled(tiling))
             }

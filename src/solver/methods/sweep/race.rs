@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::{POSITIONS_PER_ROUND, Rules, Stop, Strip};
+use crate::limits::Ticks;
 use crate::solver::Claim;
-use crate::solver::model::context::Context;
-use crate::solver::model::tile_index::TileIndex;
-use crate::solver::model::worker::{Effort, Ticks};
-use crate::threads::map_in_parallel;
+use crate::solver::model::Task;
+use crate::solver::model::TileIndex;
+use crate::solver::turn::Turn;
+use crate::threads::{ThreadBudget, Threads, map_in_parallel};
 
 /// Strips that cover the region, in the order of the sweep, and their memory.
 pub type Swept<'a> = (Vec<Strip<'a>>, Vec<Claim>);
@@ -41,7 +42,7 @@ impl Lane<'_> {
 /// Two sweeps from opposite ends, of which the one that has left less to search goes on. Tiles often
 /// determine their neighbours in one direction only.
 pub struct Race<'a> {
-    context: Context<'a>,
+    task: Task<'a>,
     index: &'a TileIndex,
     rules: Arc<Rules>,
     _rules_claim: Claim,
@@ -50,25 +51,43 @@ pub struct Race<'a> {
     /// What counts against each beside its remainder.
     handicaps: [usize; 2],
     strips: usize,
+    /// It keeps the threads of its strips until the tiling is written.
+    pub threads: Option<Threads<'a>>,
 }
 
 impl<'a> Race<'a> {
-    pub fn new(context: Context<'a>, index: &'a TileIndex, rules: Rules, rules_claim: Claim) -> Self {
+    pub fn new(
+        task: Task<'a>,
+        index: &'a TileIndex,
+        rules: Rules,
+        rules_claim: Claim,
+        budget: &'a ThreadBudget,
+    ) -> Self {
         let (lines, line_len) = (rules.lines as usize, rules.line_len);
         // A later strip first sweeps a square of the one before it, so it should be a few squares long.
         let most_strips =
-            (lines * line_len / context.settings().least_cells_per_strip).min(lines / line_len / 4);
-        let strips = context.options.threads.get().min(most_strips).max(1);
+            (lines * line_len / task.tuning.sweep.least_cells_per_strip).min(lines / line_len / 4);
+        let threads = budget.take(most_strips.saturating_sub(1), task.memory);
+        let strips = threads.count();
         // The end that the region says more about goes first, and the other only if that leaves more than
         // a few dense lines.
         let mut handicaps = [0; 2];
         handicaps[usize::from(!rules.says_more_at_the_end())] = 64 + 4 * line_len;
         let lanes = [Lane::Unbegun, Lane::Unbegun];
-        Self { context, index, rules: Arc::new(rules), _rules_claim: rules_claim, lanes, handicaps, strips }
+        Self {
+            task,
+            index,
+            rules: Arc::new(rules),
+            _rules_claim: rules_claim,
+            lanes,
+            handicaps,
+            strips,
+            threads: Some(threads),
+        }
     }
 
     fn runner(&self, backward: bool) -> Result<Box<Runner<'a>>, Stop> {
-        let claim = self.context.memory().claim(0)?;
+        let claim = self.task.memory.claim(0)?;
         Ok(Box::new(Runner { strip: Strip::new(self.index, Arc::clone(&self.rules), backward), claim }))
     }
 
@@ -77,26 +96,20 @@ impl<'a> Race<'a> {
     }
 
     /// Works for about `budget`; but once it has chosen a direction for several strips, to their end.
-    pub fn run(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Option<Swept<'a>>, Stop> {
+    pub fn run(&mut self, turn: &mut Turn<'_>) -> Result<Option<Swept<'a>>, Stop> {
         let end = if self.strips == 1 { self.rules.lines } else { self.rules.line_len as u32 };
-        let Some(winner) = self.race_to(end, budget, effort)? else { return Ok(None) };
-        let runners = if self.strips == 1 { Ok(vec![*winner]) } else { self.run_in_strips(winner, effort) };
+        let Some(winner) = self.race_to(end, turn)? else { return Ok(None) };
+        let runners = if self.strips == 1 { Ok(vec![*winner]) } else { self.run_in_strips(winner, turn) };
         if matches!(runners, Err(Stop::TooDense)) {
             // The direction was chosen on a few lines, and later strips know less than one would.
-            (self.strips, self.lanes) = (1, [Lane::Unbegun, Lane::Unbegun]);
+            (self.strips, self.threads, self.lanes) = (1, None, [Lane::Unbegun, Lane::Unbegun]);
             return Ok(None);
         }
         Ok(Some(runners?.into_iter().map(|runner| (runner.strip, runner.claim)).unzip()))
     }
 
-    fn race_to(
-        &mut self,
-        end: u32,
-        budget: Ticks,
-        effort: &mut Effort,
-    ) -> Result<Option<Box<Runner<'a>>>, Stop> {
-        let limit = effort.ticks.saturating_add(budget);
-        while effort.ticks < limit {
+    fn race_to(&mut self, end: u32, turn: &mut Turn<'_>) -> Result<Option<Box<Runner<'a>>>, Stop> {
+        while !turn.is_out() {
             let scores = [0, 1].map(|lane| self.lanes[lane].remainder().saturating_add(self.handicaps[lane]));
             let leader = usize::from(scores[1] < scores[0]);
             let mut runner = match std::mem::replace(&mut self.lanes[leader], Lane::Abandoned) {
@@ -105,8 +118,8 @@ impl<'a> Race<'a> {
                 Lane::Abandoned => return Err(Stop::TooDense),
             };
             let before = runner.strip.ticks();
-            let outcome = runner.run(end, scores[1 - leader] - self.handicaps[leader], limit - effort.ticks);
-            effort.ticks += runner.strip.ticks() - before;
+            let outcome = runner.run(end, scores[1 - leader] - self.handicaps[leader], turn.left());
+            turn.charge(runner.strip.ticks() - before);
             match outcome {
                 Ok(()) if runner.strip.line < end => self.lanes[leader] = Lane::Running(runner),
                 Ok(()) => return Ok(Some(runner)),
@@ -118,7 +131,7 @@ impl<'a> Race<'a> {
     }
 
     #[inline(never)]
-    fn run_in_strips(&self, first: Box<Runner<'a>>, effort: &mut Effort) -> Result<Vec<Runner<'a>>, Stop> {
+    fn run_in_strips(&self, first: Box<Runner<'a>>, turn: &mut Turn<'_>) -> Result<Vec<Runner<'a>>, Stop> {
         let border = |strip: usize| (strip * self.rules.lines as usize / self.strips) as u32;
         let (before, later) =
             (first.strip.ticks(), (1..self.strips).map(|_| self.runner(first.strip.backward)));
@@ -135,13 +148,13 @@ impl<'a> Race<'a> {
                     runner.strip.start_afresh();
                 }
                 while runner.strip.line < border(number + 1) {
-                    self.context.options.should_stop().map_or(Ok(()), |_| Err(Stop::Stopped))?;
+                    self.task.interrupt.should_stop().map_or(Ok(()), |_| Err(Stop::Stopped))?;
                     runner.run(border(number + 1), usize::MAX, Ticks::MAX)?;
                 }
                 Ok(*runner)
             });
         let runners = swept.into_iter().collect::<Result<Vec<_>, Stop>>()?;
-        effort.ticks += runners.iter().map(|runner| runner.strip.ticks()).sum::<Ticks>() - before;
+        turn.charge(runners.iter().map(|runner| runner.strip.ticks()).sum::<Ticks>() - before);
         Ok(runners)
     }
 }

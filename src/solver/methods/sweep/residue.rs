@@ -5,12 +5,14 @@ use rustc_hash::FxHashMap;
 use super::kinds::Kind;
 use super::line::CONSTANT;
 use super::strip::Strip;
-use crate::solver::cdcl::{Network, Quad, Relation, TableSettings, Tables, Var};
-use crate::solver::grid::tracer::Edge;
+use crate::collections::ClaimedVec;
+use crate::limits::{Memory, OutOfMemory};
+use crate::solver::cdcl::{Network, Quad, Relation, TableLimits, Tables, Var};
+use crate::solver::grid::Edge;
 
 /// For each strip in turn: a node per position that joins it to the strip before, then its own.
 pub struct Residue {
-    tables: Vec<Relation>,
+    tables: Vec<(Quad<u8>, Vec<Quad<u8>>)>,
     nodes: Vec<(u32, Quad<Var>)>,
     sizes: Vec<u8>,
 }
@@ -70,18 +72,22 @@ impl Residue {
     }
 
     fn add_table(&mut self, sizes: Quad<u8>, tuples: Vec<Quad<u8>>) -> u32 {
-        let tuples = tuples.into_iter().map(|values| values.map(u32::from)).collect();
-        self.tables.push(Relation { sizes: sizes.map(u32::from), tuples });
+        self.tables.push((sizes, tuples));
         self.tables.len() as u32 - 1
     }
 
-    pub fn into_network(self, settings: TableSettings) -> Network {
-        let sizes = self.sizes.into_iter().map(u32::from).collect();
-        let mut network = Network::new(Tables::new(self.tables, settings), self.nodes.len(), sizes);
+    pub fn into_network(self, limits: TableLimits, memory: &Memory) -> Result<Network, OutOfMemory> {
+        let sizes = ClaimedVec::collect(self.sizes.into_iter().map(u32::from), memory)?;
+        let mut relations = ClaimedVec::new(memory);
+        for (sizes, tuples) in self.tables {
+            let tuples = ClaimedVec::collect(tuples.into_iter().map(|values| values.map(u32::from)), memory)?;
+            relations.push(Relation { sizes: sizes.map(u32::from), tuples })?;
+        }
+        let mut network = Network::new(Tables::new(relations, limits)?, self.nodes.len(), sizes)?;
         for &(table, vars) in &self.nodes {
             network.add_node(table, vars);
         }
-        network
+        Ok(network)
     }
 }
 

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::Stop;
 use super::lists::{EMPTY, ListId, Lists, MAX_LISTS};
 use super::memo::{Memo, pack};
-use crate::solver::model::tile_index::MAX_INDEXED;
+use crate::solver::model::MAX_INDEXED;
 use crate::wang::tiling::Layout;
 use crate::wang::{Color, Region, Side};
 

@@ -12,10 +12,10 @@ use super::rules::Rules;
 use super::window::Motion;
 use super::wires::{NO_WIRING, WiringId};
 use super::{POSITIONS_PER_ROUND, Stop};
+use crate::limits::Ticks;
 use crate::solver::cdcl::{Quad, Var};
-use crate::solver::grid::tracer::Edge;
-use crate::solver::model::tile_index::TileIndex;
-use crate::solver::model::worker::Ticks;
+use crate::solver::grid::Edge;
+use crate::solver::model::TileIndex;
 use crate::solver::{Claim, OutOfMemory};
 
 /// Beams and gliders take longer to learn than they save in a region of fewer lines than this.

@@ -10,19 +10,20 @@ use super::log::Step;
 use super::{Remainder, Rules, Stop, Strip};
 use crate::families::Recipe;
 use crate::formula::parse;
+use crate::limits::Ticks;
 use crate::reduction::Reduction;
-use crate::solver::model::context::{Context, Prepared, Shared};
-use crate::solver::model::worker::{Effort, Outcome, Ticks};
+use crate::solver::model::Outcome;
 use crate::solver::optimized::solve_with;
+use crate::solver::testing::Fixture;
+use crate::solver::turn::Turn;
 use crate::solver::{Method, Options, Settings, reference};
 use crate::wang::{Answer, Color, Deadline, Problem, Region, Side, Tile, TileId, TileSet, verify};
 
 /// Whether the problem has a tiling, by one sweep that glides from the start, and the lines that it glided.
-fn by_gliding(Problem { tiles, region }: &Problem, backward: bool) -> (bool, usize) {
-    let (prepared, options) = (Prepared::new(tiles, Settings::DEFAULT.tables), Options::default());
-    let context =
-        Context { prepared: &prepared, region, options: &options, shared: &Shared::new(options.memory()) };
-    let mut strip = Strip::new(prepared.index().unwrap(), Arc::new(Rules::new(region).unwrap()), backward);
+fn by_gliding(problem: &Problem, backward: bool) -> (bool, usize) {
+    let (Problem { tiles, region }, fixture) = (problem, Fixture::new(problem));
+    let (task, turn) = (fixture.task(), &mut Turn::new(&Deadline::NEVER, Ticks::MAX));
+    let mut strip = Strip::new(task.tables.index().unwrap(), Arc::new(Rules::new(region).unwrap()), backward);
     strip.lines_before_shortcuts = 0;
     let (lines, mut outcome) = (strip.rules.lines, Ok(()));
     while outcome.is_ok() && strip.line < lines {
@@ -33,8 +34,8 @@ fn by_gliding(Problem { tiles, region }: &Problem, backward: bool) -> (bool, usi
         assert_eq!(stop, Stop::Refuted);
         return (false, glided);
     }
-    let mut remainder = Remainder::new(context, vec![strip], Vec::new()).unwrap();
-    match remainder.run(context, Ticks::MAX, &mut Effort::default()).unwrap() {
+    let mut remainder = Remainder::new(task, vec![strip], Vec::new(), None, turn).unwrap();
+    match remainder.run(task, turn).unwrap() {
         Outcome::Tiled(tiling) => (verify(tiles, region, &tiling).map(|()| true).unwrap(), glided),
         Outcome::Refuted(_) => (false, glided),
         other => panic!("the search ended with {other:?}"),
@@ -154,7 +155,8 @@ fn the_shipped_shortcuts_work_in_every_strip_and_direction() {
     let formula = parse(include_str!("../../../../corpus/formulas/planted_12.cm13")).unwrap();
     let problem = Reduction::new(&formula).unwrap().problem;
     assert!(problem.region.width() >= super::strip::LEAST_LINES_FOR_SHORTCUTS);
-    let settings = Settings { least_cells_per_strip: 1, ..Settings::DEFAULT }.only(&[Method::Sweep]);
+    let mut settings = Settings::DEFAULT.only(&[Method::Sweep]);
+    settings.tuning.sweep.least_cells_per_strip = 1;
     for (threads, Problem { tiles, region }) in
         [(2, problem.mirrored()), (3, problem.transposed().mirrored())]
     {

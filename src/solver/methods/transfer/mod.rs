@@ -1,129 +1,151 @@
-//! The transfer-matrix method as a worker, whose time is linear in a strip's length.
+//! The transfer-matrix method: dynamic programming from one end of the region to the other. Answers SAT or UNSAT.
 //!
-//! Two traversals from [`crate::transfer`] cross the region, from either end: one follows a profile at a time,
-//! and the other keeps all of them. They share the work by how soon each would finish at its present pace.
+//! **The idea.** All that the cells done so far mean for the rest is their *profile*: the colours of the edges between
+//! the two. A strip of width 8 has few profiles however long it is, so its time is linear in its length, or less. For
+//! example, the profiles that T-tetrominoes reach on such a strip repeat every four lines, so the set after 100,002
+//! lines is known at once, and it lacks the profile that would close the strip.
+//!
+//! Two traversals from [`crate::transfer`] cross the region, in each direction that is narrow enough. One follows a
+//! single profile depth first and remembers dead ends. The other keeps all profiles, breadth first, and skips whole
+//! periods. They share this method's work by how soon each would finish at its present pace.
+//!
+//! **Why it is right.** Two partial tilings with the same profile have the same completions. So if no profile is left
+//! after some line, there is no tiling. The proof names the direction, and the checker finds the profiles again.
+//!
+//! **Source.** Kramers and Wannier (1941). For tilings of strips, Stanley, *Enumerative combinatorics*, section 4.7.
 
 mod runner;
 #[cfg(test)]
 mod tests;
 
-use crate::limits::{Meter, Reason};
-use crate::solver::model::worker::{Effort, Outcome, Task, Ticks, Worker};
-use crate::solver::{OutOfMemory, Proof};
-use crate::transfer::{Direction, MAX_PROFILES, Scan, Status, TilingWriter};
-use crate::wang::Deadline;
 use runner::{Approach, Runner};
 
-/// A runner's turn is this share of what it has spent, within these bounds.
-const TURN_SHARE: Ticks = 8;
-const SHORTEST_TURN: Ticks = 4_000;
-const LONGEST_TURN: Ticks = 100_000;
-/// A direction is given up when its moves take this much memory.
-const MAX_TABLE_BYTES: usize = 256 << 20;
+use crate::limits::{Reason, Ticks};
+use crate::schedule::{Outlook, Policy, Schedule, Share, Status};
+use crate::solver::model::{Outcome, Task, Worker};
+use crate::solver::proof::Proof;
+use crate::solver::turn::Turn;
+use crate::transfer::{self, Direction, MAX_PROFILES, Scan, TilingWriter};
 
-/// The worker. It answers SAT and UNSAT.
-pub(crate) struct Lines<'a> {
+const TICKS_TO_DRAW_CELL: Ticks = 3;
+
+pub(crate) struct Transfer<'a> {
     task: Task<'a>,
-    /// `None` before the first turn.
-    runners: Option<Vec<Runner>>,
+    runners: Schedule<Runner>,
     /// By the side ahead, while a runner uses it.
     scans: [Option<Box<Scan<'a>>>; 4],
-    /// Once a runner has crossed the region, it is the only one, and draws its tiling.
-    writer: Option<TilingWriter>,
+    /// The runner that has crossed the region, and its tiling so far.
+    drawing: Option<(Runner, TilingWriter)>,
+    /// Whether the answer is known to be UNSAT, and only its proof is still wanted.
+    is_refuted: bool,
 }
 
-impl<'a> Lines<'a> {
-    pub(crate) fn new(task: Task<'a>) -> Self {
-        Self { task, runners: None, scans: Default::default(), writer: None }
-    }
-
-    fn all_runners(task: Task<'_>) -> Vec<Runner> {
+impl<'a> Transfer<'a> {
+    pub fn new(task: Task<'a>) -> Self {
+        let tuning = &task.tuning.transfer;
+        let mut runners = Schedule::new(Policy {
+            shortest_turn: tuning.shortest_turn,
+            longest_turn: tuning.longest_turn,
+            ordinary_work: task.tuning.schedule.ordinary_ticks_per_cell * task.region.positions() as f64,
+            ..Policy::PLAIN
+        });
         let mut directions = Direction::promising(task.region).peekable();
         let shortest = directions.peek().map_or(1, |best| best.profile_length());
-        let runners_of = |direction: Direction| {
+        for direction in directions {
             // Either end of a region is as likely to be the better one, but most problems have no better one.
             let handicap =
                 (1 + u64::from(direction.is_reversed())) * (direction.profile_length() / shortest).pow(2);
-            [Approach::DepthFirst, Approach::BreadthFirst]
-                .map(|approach| Runner::new(direction, approach, handicap))
-        };
-        directions.flat_map(runners_of).collect()
-    }
-
-    fn run(&mut self, meter: &mut Meter<'_>, effort: &mut Effort) -> Result<Outcome, Reason> {
-        let task = self.task;
-        let runners = self.runners.get_or_insert_with(|| Self::all_runners(task));
-        while self.writer.is_none() {
-            let Some(index) = (0..runners.len()).min_by_key(|&index| runners[index].rank()) else {
-                return Ok(Outcome::Exhausted);
-            };
-            if meter.is_out() {
-                return Ok(Outcome::Paused {
-                    remaining: runners.iter().filter_map(Runner::steady_remainder).min(),
-                });
-            }
-            let (direction, runner) = (runners[index].direction, &mut runners[index]);
-            let turn = (runner.spent() / TURN_SHARE).clamp(SHORTEST_TURN, LONGEST_TURN);
-            let scan = &mut self.scans[direction.ahead as usize];
-            // Other methods may need less memory than one that does not fit.
-            match runner.take_turn(task, scan, turn, meter, effort).unwrap_or(Status::GaveUp) {
-                Status::Paused if scan.as_ref().is_some_and(|scan| scan.table_bytes() <= MAX_TABLE_BYTES) => {
-                    continue;
-                }
-                Status::Paused | Status::GaveUp => drop(runners.remove(index)),
-                Status::Refuted => return Ok(Outcome::Refuted(task.wants_proof.then(|| proof(direction)))),
-                Status::Crossed => {
-                    *runners = vec![runners.swap_remove(index)];
-                    self.writer =
-                        Some(TilingWriter::new(task.tiles, task.region, direction, task.memory, meter)?);
-                }
-            }
-            for (side, scan) in self.scans.iter_mut().enumerate() {
-                scan.take_if(|_| runners.iter().all(|runner| runner.direction.ahead as usize != side));
+            for approach in [Approach::DepthFirst, Approach::BreadthFirst] {
+                runners.enter(
+                    Runner::new(direction, approach),
+                    Share::constant(1.0 / handicap as f64),
+                    Status::PROBING,
+                );
             }
         }
-        self.draw(meter)
+        Self { task, runners, scans: Default::default(), drawing: None, is_refuted: false }
     }
 
-    fn draw(&mut self, meter: &mut Meter<'_>) -> Result<Outcome, Reason> {
-        let (Some([runner]), Some(writer)) = (self.runners.as_deref_mut(), &mut self.writer) else {
-            unreachable!("one runner has crossed the region")
+    fn search(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
+        let Some((mut entry, budget)) = self.runners.next() else {
+            return Ok(if self.is_refuted { Outcome::Refuted(None) } else { Outcome::Exhausted });
         };
+        let (task, direction, before) = (self.task, entry.entrant.direction, turn.spent());
+        let scan = &mut self.scans[direction.ahead as usize];
+        let status = match entry.entrant.take_turn(task, scan, budget, turn) {
+            // Another runner may need less memory.
+            Err(Reason::Memory(_)) => transfer::Status::GaveUp,
+            status => status?,
+        };
+        let fits =
+            scan.as_ref().is_some_and(|scan| scan.table_bytes() <= task.tuning.transfer.most_table_mib << 20);
+        match status {
+            transfer::Status::Paused if fits => {
+                let status = Status::of(entry.entrant.outlook(task));
+                self.runners.resume(entry, turn.spent() - before, status);
+            }
+            transfer::Status::Paused | transfer::Status::GaveUp => self.runners.retire(turn.spent() - before),
+            transfer::Status::Refuted => return Ok(self.refuted(&entry.entrant)),
+            transfer::Status::Crossed => {
+                let writer =
+                    TilingWriter::new(task.tiles, task.region, direction, task.memory, &mut turn.meter)?;
+                self.drawing = Some((entry.entrant, writer));
+                self.runners.retain(|_| false);
+            }
+        }
+        let drawing = self.drawing.as_ref().map(|(runner, _)| runner);
+        let in_use = || self.runners.waiting().iter().map(|entry| &entry.entrant).chain(drawing);
+        for (side, scan) in self.scans.iter_mut().enumerate() {
+            scan.take_if(|_| in_use().all(|runner| runner.direction.ahead as usize != side));
+        }
+        Ok(Outcome::Paused)
+    }
+
+    /// The checker of proofs does not drop the profiles that the next lines cannot follow. So before a proof is given,
+    /// the traversal is repeated without that, to make sure that the checker can hold all the profiles.
+    fn refuted(&mut self, runner: &Runner) -> Outcome {
+        if !self.task.wants_proof {
+            return Outcome::Refuted(None);
+        }
+        if runner.approach == Approach::AsTheChecker {
+            let mut proof = Proof::new();
+            proof.lines(runner.direction.ahead, MAX_PROFILES);
+            return Outcome::Refuted(Some(proof.end()));
+        }
+        self.is_refuted = true;
+        self.runners.retain(|_| false);
+        self.runners.enter(
+            Runner::new(runner.direction, Approach::AsTheChecker),
+            Share::constant(1.0),
+            Status::PROBING,
+        );
+        Outcome::Paused
+    }
+}
+
+impl Worker for Transfer<'_> {
+    fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
+        let Some((runner, writer)) = &mut self.drawing else { return self.search(turn) };
         let scan = self.scans[runner.direction.ahead as usize].as_mut().expect("the runner has used it");
-        while let Some(line) = writer.next_line() {
-            if meter.is_out() {
-                let cells_left = u64::from(line + 1) * u64::from(runner.direction.width);
-                return Ok(Outcome::Paused { remaining: Some(runner::TICKS_TO_DRAW_CELL * cells_left) });
+        while writer.next_line().is_some() {
+            if turn.is_out() {
+                return Ok(Outcome::Paused);
             }
-            let (drawn, _) = meter.slice(LONGEST_TURN, |meter| {
-                while writer.next_line().is_some() && !meter.is_out() {
-                    if !writer.copy_repeats(meter) {
-                        runner.method().draw_line(scan, writer, meter)?;
-                    }
-                }
-                Ok::<_, Reason>(())
-            });
-            drawn?;
+            if !writer.copy_repeats(&mut turn.meter) {
+                runner.traversal().draw_line(scan, writer, &mut turn.meter)?;
+            }
         }
-        Ok(Outcome::Tiled(self.writer.take().expect("it was just drawn on").into_tiling()))
+        Ok(Outcome::Tiled(self.drawing.take().expect("it was just drawn on").1.into_tiling()))
     }
-}
 
-impl Worker for Lines<'_> {
-    fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
-        let mut meter = Meter::new(&Deadline::NEVER, budget);
-        let outcome = self.run(&mut meter, effort);
-        effort.ticks += meter.spent();
-        outcome.map_err(|reason| match reason {
-            Reason::Memory(refusal) => refusal,
-            _ => unreachable!("the meter has no deadline"),
-        })
+    fn outlook(&self) -> Outlook {
+        let remaining = self.runners.waiting().iter().filter_map(|entry| entry.entrant.remaining());
+        match remaining.min() {
+            _ if self.drawing.is_some() || self.is_refuted => Outlook::Finishing,
+            Some(remaining) => Outlook::OnCourse {
+                remaining: remaining.saturating_add(TICKS_TO_DRAW_CELL * self.task.region.positions()),
+            },
+            None => Outlook::Probing,
+        }
     }
-}
-
-/// The checker finds the sets of profiles again by itself.
-fn proof(direction: Direction) -> Proof {
-    let mut proof = Proof::new();
-    proof.lines(direction.ahead, MAX_PROFILES);
-    proof.end()
 }

@@ -6,33 +6,40 @@ use rand_chacha::ChaCha8Rng;
 use super::*;
 use crate::check::proof::check;
 use crate::common::{brute_force_count, random_problem, random_wrapped_problem, seeds};
+use crate::limits::Meter;
 use crate::solver::Memory;
+use crate::solver::testing::{Fixture, run_to_end};
 use crate::transfer::{BreadthFirst, SearchCounts, Traversal};
+use crate::wang::Deadline;
 use crate::wang::{Color, Problem, Region, Side, TileSet, Wrap, verify};
 
 /// Runs one runner, or all, in short turns. An answer is checked, and given with the ticks that it took.
 fn decide(problem: &Problem, only: Option<(Side, Approach)>, wants_proof: bool) -> (Option<bool>, Ticks) {
-    let (Problem { tiles, region }, memory) = (problem, Memory::new(None));
-    let mut lines = Lines::new(Task { tiles, region, memory: &memory, wants_proof });
-    lines.runners = only.map(|(side, approach)| vec![Runner::new(Direction::new(region, side), approach, 1)]);
-    let mut effort = Effort::default();
-    let answer = loop {
-        let before = effort.ticks;
-        match lines.advance(200 + before / 16, &mut effort).unwrap() {
-            Outcome::Paused { .. } => assert!(effort.ticks > before),
-            Outcome::Exhausted => break None,
-            Outcome::Tiled(tiling) => {
-                assert_eq!(verify(tiles, region, &tiling), Ok(()), "{only:?}: {problem:?}");
-                break Some(true);
-            }
-            Outcome::Refuted(proof) => {
-                assert_eq!(proof.is_some(), wants_proof);
-                proof.inspect(|proof| check(tiles, region, proof.as_bytes()).unwrap());
-                break Some(false);
-            }
+    let (Problem { tiles, region }, fixture) = (problem, Fixture::new(problem));
+    let mut transfer = Transfer::new(Task { wants_proof, ..fixture.task() });
+    if let Some((side, approach)) = only {
+        transfer.runners.retain(|_| false);
+        transfer.runners.enter(
+            Runner::new(Direction::new(region, side), approach),
+            Share::constant(1.0),
+            Status::PROBING,
+        );
+    }
+    let (outcome, ticks) = run_to_end(Some(transfer)).unwrap();
+    let answer = match outcome {
+        Outcome::Paused => unreachable!(),
+        Outcome::Exhausted => None,
+        Outcome::Tiled(tiling) => {
+            assert_eq!(verify(tiles, region, &tiling), Ok(()), "{only:?}: {problem:?}");
+            Some(true)
+        }
+        Outcome::Refuted(proof) => {
+            assert_eq!(proof.is_some(), wants_proof);
+            proof.inspect(|proof| check(tiles, region, proof.as_bytes()).unwrap());
+            Some(false)
         }
     };
-    (answer, effort.ticks)
+    (answer, ticks)
 }
 
 fn every_runner() -> impl Iterator<Item = (Side, Approach)> {
@@ -101,7 +108,9 @@ fn every_runner_matches_brute_force() {
         for runner in every_runner() {
             let (answer, _) = decide(&problem, Some(runner), seed % 3 == 0);
             match runner.1 {
-                Approach::BreadthFirst => assert_eq!(answer, Some(expected), "{runner:?}: {problem:?}"),
+                Approach::BreadthFirst | Approach::AsTheChecker => {
+                    assert_eq!(answer, Some(expected), "{runner:?}: {problem:?}")
+                }
                 Approach::DepthFirst => walked += u32::from(answer == Some(true)),
             }
         }
@@ -204,17 +213,18 @@ fn profiles_may_span_many_words() {
 
 #[test]
 fn a_lack_of_memory_gives_no_answer() {
-    let (Problem { tiles, region }, memory) =
-        (packing(&DOMINOES, 4, 1_000_000, Wrap::NONE), Memory::new(Some(1 << 20)));
-    let mut lines = Lines::new(Task { tiles: &tiles, region: &region, memory: &memory, wants_proof: false });
-    assert!(lines.advance(Ticks::MAX, &mut Effort::default()).is_err());
+    let problem = packing(&DOMINOES, 4, 1_000_000, Wrap::NONE);
+    assert!(
+        run_to_end(Some(Transfer::new(Fixture::within(&problem, Memory::new(Some(1 << 20))).task())))
+            .is_err()
+    );
 }
 
 #[test]
 fn sets_that_outgrow_their_memory_can_still_refute() {
     let Problem { tiles, region } = planted(4, 3000, 1);
     let spoiled = region.clone().into_builder().pin(2, 2990, []).build().unwrap();
-    for (region, expected) in [(region, Status::GaveUp), (spoiled, Status::Refuted)] {
+    for (region, expected) in [(region, transfer::Status::GaveUp), (spoiled, transfer::Status::Refuted)] {
         let (direction, mut meter) =
             (Direction::new(&region, Side::South), Meter::unlimited(&Deadline::NEVER));
         let mut scan = Scan::new(&tiles, direction, None, &Memory::new(None), &mut meter).unwrap();

@@ -1,18 +1,17 @@
-//! Conditions that rule out a tiling at one cell or edge, whatever the size of the region. Answers UNSAT only.
+//! Conditions that rule out a tiling at one cell or edge, whatever the size of the region.
 
-use rustc_hash::FxHashMap;
-
-use crate::solver::OutOfMemory;
-use crate::solver::model::conditions::{Conditions, Window, sites};
-use crate::solver::model::context::Context;
-use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
-use crate::wang::{Color, Region, Side, TileId, TileSet};
+use crate::collections::ClaimedMap;
+use crate::limits::{Memory, Reason, Ticks};
+use crate::solver::model::{Conditions, sites};
+use crate::solver::turn::Turn;
+use crate::wang::{Color, Deadline, Region, Side, TileId, TileSet};
 
 const TICKS_PER_SITE: Ticks = 300;
 const TICKS_PER_TILE: Ticks = 2;
 
 /// A cause of UNSAT that is plain enough to be a mistake in the problem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Contradiction {
     /// The set is empty, and this is a cell.
     NoTiles(u32, u32),
@@ -27,12 +26,14 @@ pub enum Contradiction {
 }
 
 impl Contradiction {
-    /// The first plain contradiction, in time that goes with the conditions and not with the cells.
+    /// The first plain contradiction, in time that goes with the conditions and not with the cells. Those between
+    /// two conditions are found only if an index of the conditions fits the memory.
     pub fn find(tiles: &TileSet, region: &Region) -> Option<Self> {
         Self::in_one_condition(tiles, region).or_else(|| {
-            let mut inspector = Inspector::new(tiles, region);
-            let conditions = Conditions::new(region);
-            sites(region).find_map(|site| inspector.inspect(&conditions, site))
+            let (memory, turn) = (Memory::default(), &mut Turn::new(&Deadline::NEVER, Ticks::MAX));
+            let conditions = Conditions::new(region, &memory, turn).ok()?;
+            let mut inspector = Inspector::new(tiles, region, &memory);
+            sites(region).find_map(|site| inspector.inspect(&conditions, site, turn).transpose())?.ok()
         })
     }
 
@@ -55,7 +56,7 @@ impl Contradiction {
         }
     }
 
-    fn cell(self) -> (u32, u32) {
+    pub(super) fn cell(self) -> (u32, u32) {
         let (Self::NoTiles(x, y)
         | Self::Color(x, y, ..)
         | Self::Pin(x, y)
@@ -64,7 +65,7 @@ impl Contradiction {
         (x, y)
     }
 
-    fn in_one_condition(tiles: &TileSet, region: &Region) -> Option<Self> {
+    pub(super) fn in_one_condition(tiles: &TileSet, region: &Region) -> Option<Self> {
         if tiles.is_empty() {
             return region.cells().next().map(|(x, y)| Self::NoTiles(x, y));
         }
@@ -87,37 +88,52 @@ impl Contradiction {
 /// The colour prescribed on each side of a cell.
 type Prescribed = [Option<Color>; 4];
 
-struct Inspector<'a> {
+/// Holds a cell's conditions against each other, and against those of its neighbours.
+pub(super) struct Inspector<'a> {
     tiles: &'a TileSet,
     region: &'a Region,
-    has_tile: FxHashMap<Prescribed, bool>,
+    /// Whether any tile has these colours.
+    has_tile: ClaimedMap<Prescribed, bool>,
     /// For each colour, the last edge at which a cell could show it. Edges are counted as they are looked at.
     shown_at: Vec<u64>,
     edges: u64,
-    /// The pinned tiles that have been read.
+    /// The tiles that have been read for the current cell.
     tiles_read: usize,
 }
 
 impl<'a> Inspector<'a> {
-    fn new(tiles: &'a TileSet, region: &'a Region) -> Self {
-        Self { tiles, region, has_tile: FxHashMap::default(), shown_at: Vec::new(), edges: 0, tiles_read: 0 }
+    pub(super) fn new(tiles: &'a TileSet, region: &'a Region, memory: &Memory) -> Self {
+        Self {
+            tiles,
+            region,
+            has_tile: ClaimedMap::new(memory),
+            shown_at: Vec::new(),
+            edges: 0,
+            tiles_read: 0,
+        }
     }
 
-    fn inspect(&mut self, conditions: &Conditions, (x, y): (u32, u32)) -> Option<Contradiction> {
+    pub(super) fn inspect(
+        &mut self,
+        conditions: &Conditions,
+        (x, y): (u32, u32),
+        turn: &mut Turn<'_>,
+    ) -> Result<Option<Contradiction>, Reason> {
+        turn.spend(TICKS_PER_SITE + TICKS_PER_TILE * std::mem::take(&mut self.tiles_read) as Ticks)?;
         if !self.region.contains(x, y) {
-            return None;
+            return Ok(None);
         }
-        let Some(own) = prescribed(conditions, x, y) else { return Some(Contradiction::Cell(x, y)) };
+        let Some(own) = prescribed(conditions, x, y) else { return Ok(Some(Contradiction::Cell(x, y))) };
         let pinned = self.pinned(conditions, x, y);
         let has_tile = match pinned {
             Some(pinned) => fitting(self.tiles, pinned.iter().copied(), own).next().is_some(),
-            None => *self
-                .has_tile
-                .entry(own)
-                .or_insert_with(|| fitting(self.tiles, 0..self.tiles.len() as TileId, own).next().is_some()),
+            None => *self.has_tile.entry(own)?.or_insert_with(|| {
+                self.tiles_read += self.tiles.len();
+                fitting(self.tiles, 0..self.tiles.len() as TileId, own).next().is_some()
+            }),
         };
         if !has_tile {
-            return Some(Contradiction::Cell(x, y));
+            return Ok(Some(Contradiction::Cell(x, y)));
         }
         let mut clashes = |side: Side| {
             let (x, y) = self.region.neighbor(x, y, side)?;
@@ -129,14 +145,12 @@ impl<'a> Inspector<'a> {
                 .for_each(|color| self.shown_at[usize::from(color)] = self.edges);
             Some(!facing.any(|color| self.shown_at.get(usize::from(color)) == Some(&self.edges)))
         };
-        Side::ALL
-            .into_iter()
-            .find(|&side| clashes(side) == Some(true))
-            .map(|side| Contradiction::Edge(x, y, side))
+        let side = Side::ALL.into_iter().find(|&side| clashes(side) == Some(true));
+        Ok(side.map(|side| Contradiction::Edge(x, y, side)))
     }
 
     fn pinned(&self, conditions: &Conditions, x: u32, y: u32) -> Option<&'a [TileId]> {
-        conditions.pins(self.region, x..x + 1, y).next().map(|pin| &pin.tiles[..])
+        conditions.pins(x..x + 1, y).next().map(|(_, number)| &self.region.pins()[number as usize].tiles[..])
     }
 }
 
@@ -172,63 +186,4 @@ fn fitting(
         };
         tiles.tiles().get(usize::from(tile)).is_some_and(fits)
     })
-}
-
-pub struct Plain<'a> {
-    context: Context<'a>,
-    inspector: Inspector<'a>,
-    /// There once single conditions have been looked at.
-    sites: Option<Box<dyn Iterator<Item = (u32, u32)> + Send + 'a>>,
-    is_indexed: bool,
-}
-
-impl<'a> Plain<'a> {
-    pub fn new(context: Context<'a>) -> Self {
-        Self {
-            context,
-            inspector: Inspector::new(context.tiles(), context.region),
-            sites: None,
-            is_indexed: false,
-        }
-    }
-
-    fn refute(&self, contradiction: Contradiction) -> Outcome {
-        let Window { x, y, width, height } =
-            Window::around(self.context.region, contradiction.cell(), 1, true);
-        Outcome::Refuted(self.context.new_proof().map(|mut proof| {
-            proof.window(x, y, width, height);
-            proof.end()
-        }))
-    }
-}
-
-impl Worker for Plain<'_> {
-    fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
-        effort.ticks += self.next_step();
-        let Some(sites) = &mut self.sites else {
-            self.sites = Some(Box::new(sites(self.context.region)));
-            let found = Contradiction::in_one_condition(self.context.tiles(), self.context.region);
-            return Ok(found.map_or(Outcome::PAUSED, |contradiction| self.refute(contradiction)));
-        };
-        self.is_indexed = true;
-        let end = effort.ticks + budget;
-        while effort.ticks < end {
-            let Some(site) = sites.next() else { return Ok(Outcome::Exhausted) };
-            let found = self.inspector.inspect(self.context.conditions(), site);
-            effort.ticks +=
-                TICKS_PER_SITE + TICKS_PER_TILE * std::mem::take(&mut self.inspector.tiles_read) as Ticks;
-            if let Some(contradiction) = found {
-                return Ok(self.refute(contradiction));
-            }
-        }
-        Ok(Outcome::PAUSED)
-    }
-
-    fn next_step(&self) -> Ticks {
-        match (&self.sites, self.is_indexed) {
-            (None, _) => Conditions::cost(self.context.region) / 20,
-            (Some(_), false) => Conditions::cost(self.context.region),
-            (Some(_), true) => 0,
-        }
-    }
 }

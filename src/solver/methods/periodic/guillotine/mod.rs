@@ -10,14 +10,17 @@ use plan::Plan;
 use rustc_hash::FxHashMap;
 use sizes::{Size, cut};
 
-use crate::solver::OutOfMemory;
+use crate::limits::Reason;
+use crate::limits::Ticks;
 use crate::solver::cdcl::{RestartPolicy, Strategy};
-use crate::solver::grid::{Grid, Shape};
-use crate::solver::model::context::Context;
-use crate::solver::model::parts::{PartId, Parts};
-use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
+use crate::solver::grid::{Grid, GridBuilder, Shape};
+use crate::solver::model::Task;
+use crate::solver::model::{Outcome, Worker};
+use crate::solver::model::{PartId, Parts};
+use crate::solver::turn::Turn;
+
 use crate::wang::tiling::{Layout, with_cells};
-use crate::wang::{Color, Region, RegionBuilder, Side, TileId, Tiling, Wrap};
+use crate::wang::{Color, Side, TileId, Tiling, Wrap};
 
 /// The side towards which two rectangles lie along each axis.
 const TOWARDS: [Side; 2] = [Side::East, Side::South];
@@ -28,8 +31,8 @@ const TICKS_PER_PATCH: Ticks = 2000;
 /// A search gets this many times the work of a first trial.
 const PATIENCE: Ticks = 4;
 
-pub struct Quilts<'a> {
-    context: Context<'a>,
+pub(crate) struct Guillotine<'a> {
+    task: Task<'a>,
     /// The colour of the north and south sides, and of the east and west sides.
     border: [Color; 2],
     plan: Option<Plan>,
@@ -41,14 +44,14 @@ pub struct Quilts<'a> {
     made: FxHashMap<Size, PartId>,
 }
 
-impl<'a> Quilts<'a> {
+impl<'a> Guillotine<'a> {
     /// `None` unless all that the region asks is one colour on the north and south, and one on the east and west.
-    pub fn new(context: Context<'a>) -> Option<Self> {
-        let (region, mut border) = (context.region, [None; 2]);
+    pub fn new(task: Task<'a>) -> Option<Self> {
+        let (region, mut border) = (task.region, [None; 2]);
         if !region.pins().is_empty()
             || !region.holes().is_empty()
             || region.wrap() != Wrap::NONE
-            || context.tiles().len() > MOST_TILES
+            || task.tiles.len() > MOST_TILES
         {
             return None;
         }
@@ -58,35 +61,36 @@ impl<'a> Quilts<'a> {
                 .then_some(())?;
         }
         let (border, parts, made) = ([border[0]?, border[1]?], Parts::default(), FxHashMap::default());
-        Some(Self { context, border, plan: None, current: None, searches: 0, parts, made })
+        Some(Self { task, border, plan: None, current: None, searches: 0, parts, made })
     }
 
-    fn begin(&mut self, [width, height]: Size, price: u64, effort: &mut Effort) -> Result<Grid, OutOfMemory> {
-        let bordered =
-            |builder: RegionBuilder, side: Side| builder.border(side, self.border[side as usize % 2]);
-        let patch = Side::ALL
-            .into_iter()
-            .fold(Region::builder(width, height), bordered)
-            .build()
-            .expect("it is a rectangle");
-        let (context, shape) = (self.context, Shape::whole(&patch));
+    fn begin(&mut self, [width, height]: Size, price: u64, turn: &mut Turn<'_>) -> Result<Grid, Reason> {
+        let (task, shape) = (self.task, Shape::rectangle(width, height));
+        let mut builder = GridBuilder::of_cells(task, shape, turn)?;
+        for x in 0..width {
+            builder.fix(x, 0, Side::North, self.border[0])?;
+            builder.fix(x, height - 1, Side::South, self.border[0])?;
+        }
+        for y in 0..height {
+            builder.fix(0, y, Side::West, self.border[1])?;
+            builder.fix(width - 1, y, Side::East, self.border[1])?;
+        }
         self.searches += 1;
-        effort.ticks += TICKS_PER_PATCH;
-        let preference = context.preference(self.searches);
+        turn.charge(TICKS_PER_PATCH);
+        let preference = task.preference(self.searches);
         // In so small a box, a plain scan finds a tiling in a third of the time that following the conflicts takes.
-        let strategy = || Strategy {
-            sequence: shape.tightest_first(&patch, self.searches),
+        let strategy = Strategy {
+            sequence: shape.scan(self.searches % 4),
             preference,
-            restart_policy: RestartPolicy::Fixed,
+            restart_policy: RestartPolicy::Never,
         };
-        let allowance = (PATIENCE * context.settings().trial_ticks_per_cell).saturating_mul(price);
-        Ok(Grid::new(context, &patch, shape, strategy, effort)?.allowing(allowance))
+        let allowance = (PATIENCE * task.tuning.trials.ticks_per_cell).saturating_mul(price);
+        Ok(builder.finish(strategy, turn)?.allowing(allowance))
     }
 
-    fn keep(&mut self, size: Size, mut grid: Grid) {
-        let (parts, mut tuples) = (&mut self.parts, Vec::new());
-        grid.search.choose_tuples(&mut tuples);
-        let tiles: Vec<PartId> = tuples.into_iter().map(|tile| parts.tile(tile as TileId)).collect();
+    fn keep(&mut self, size: Size, tuples: &[u32]) {
+        let parts = &mut self.parts;
+        let tiles: Vec<PartId> = tuples.iter().map(|&tile| parts.tile(tile as TileId)).collect();
         let rows: Vec<PartId> =
             tiles.chunks(size[0] as usize).map(|row| parts.line(row, Side::East)).collect();
         self.made.insert(size, parts.line(&rows, Side::South));
@@ -108,48 +112,49 @@ impl<'a> Quilts<'a> {
         part
     }
 
-    fn tiling(&mut self, plan: &Plan) -> Result<Tiling, OutOfMemory> {
-        let (region, mut tiling) = (self.context.region, self.context.blank_tiling(Layout::Rows)?);
+    fn tiling(&mut self, plan: &Plan) -> Result<Tiling, Reason> {
+        let (region, mut tiling) = (self.task.region, self.task.blank_tiling(Layout::Rows)?);
         let whole = [self.assemble([region.width(), region.height()], plan)];
         with_cells!(&mut tiling.cells, cells => self.parts.lay([&whole[..]].into_iter(), cells, region.width() as usize));
         Ok(tiling)
     }
 }
 
-impl Worker for Quilts<'_> {
-    fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
-        let end = effort.ticks + budget;
+impl Worker for Guillotine<'_> {
+    fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
         let Some(mut plan) = self
             .plan
             .take()
-            .or_else(|| Plan::new(self.context.tiles(), self.context.region, &mut effort.ticks))
+            .or_else(|| turn.counting(|ticks| Plan::new(self.task.tiles, self.task.region, ticks)))
         else {
             return Ok(Outcome::Exhausted);
         };
-        while effort.ticks < end {
+        while !turn.is_out() {
             let (size, mut grid) = match self.current.take() {
                 Some(current) => current,
                 None if plan.is_done() => return self.tiling(&plan).map(Outcome::Tiled),
                 None => {
-                    let Some(size) = plan.next(&mut effort.ticks) else { return Ok(Outcome::Exhausted) };
-                    (size, self.begin(size, plan.price(size), effort)?)
+                    let Some(size) = turn.counting(|ticks| plan.next(ticks)) else {
+                        return Ok(Outcome::Exhausted);
+                    };
+                    (size, self.begin(size, plan.price(size), turn)?)
                 }
             };
-            let verdict = grid.run(end.saturating_sub(effort.ticks), effort)?;
+            let verdict = grid.run(turn)?;
             if verdict.is_none() && !grid.is_spent() {
                 self.current = Some((size, grid));
                 continue;
             }
-            plan.settle(size, verdict, &mut effort.ticks);
+            turn.counting(|ticks| plan.settle(size, verdict, ticks));
             if verdict == Some(true) {
-                self.keep(size, grid);
+                self.keep(size, &grid.search.solution(turn)?);
             }
         }
         self.plan = Some(plan);
-        Ok(Outcome::PAUSED)
+        Ok(Outcome::Paused)
     }
 
     fn next_step(&self) -> Ticks {
-        if self.plan.is_none() { TICKS_PER_TILE * self.context.tiles().len() as Ticks } else { 0 }
+        if self.plan.is_none() { TICKS_PER_TILE * self.task.tiles.len() as Ticks } else { 0 }
     }
 }

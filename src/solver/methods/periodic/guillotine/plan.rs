@@ -8,8 +8,8 @@ use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 use super::sizes::{SIDES, Size, Sizes};
-use crate::solver::methods::coloring::group::{Group, Unknown};
-use crate::solver::model::worker::Ticks;
+use crate::limits::Ticks;
+use crate::solver::model::{Group, Unknown};
 use crate::wang::{Region, TileSet};
 
 /// How many times its price a size has after a failure.

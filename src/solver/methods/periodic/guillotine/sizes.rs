@@ -1,6 +1,6 @@
 //! Sets of rectangles' sizes, and all that straight cuts put together from them.
 
-use crate::solver::model::worker::Ticks;
+use crate::limits::Ticks;
 
 /// Sides are below this.
 pub const SIDES: u32 = u128::BITS;

@@ -2,10 +2,11 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::collections::ClaimedVec;
+use crate::limits::{Memory, OutOfMemory, Ticks};
 use crate::pieces::{Piece, Pieces, number_of};
 use crate::solver::cdcl::Relation;
-use crate::solver::model::parts::{PartId, Parts, dimension};
-use crate::solver::model::worker::Ticks;
+use crate::solver::model::{PartId, Parts, dimension};
 use crate::wang::{Side, TileId, TileSet};
 
 const MOST_PASSES: u32 = 64;
@@ -134,10 +135,10 @@ impl Level {
         begins_run.any(|begins| begins).then_some(markers)
     }
 
-    pub fn relation(&self) -> Relation {
-        Relation {
+    pub fn relation(&self, memory: &Memory) -> Result<Relation, OutOfMemory> {
+        Ok(Relation {
             sizes: std::array::from_fn(|side| self.pieces.color_counts[side % 2] as u32),
-            tuples: self.pieces.list.iter().map(|piece| piece.colors).collect(),
-        }
+            tuples: ClaimedVec::collect(self.pieces.list.iter().map(|piece| piece.colors), memory)?,
+        })
     }
 }

@@ -6,16 +6,19 @@
 
 mod level;
 
-use std::sync::atomic::Ordering;
-
 use level::{Level, across, trim};
 
+use crate::limits::Reason;
+use crate::limits::Ticks;
 use crate::pieces::Pieces;
+use crate::schedule::Outlook;
 use crate::solver::cdcl::Preference;
 use crate::solver::grid::{Grid, cut_holes};
-use crate::solver::model::context::Context;
-use crate::solver::model::parts::{PartId, Parts};
-use crate::solver::model::worker::{Effort, Outcome, Ticks, Worker};
+use crate::solver::model::Task;
+use crate::solver::model::{Outcome, Worker};
+use crate::solver::model::{PartId, Parts};
+use crate::solver::shared::Shared;
+use crate::solver::turn::Turn;
 use crate::solver::{Claim, OutOfMemory};
 use crate::wang::tiling::{Layout, with_cells};
 use crate::wang::{Side, Tiling};
@@ -37,14 +40,16 @@ const PATIENCE: Ticks = 4;
 /// Fusion ends after this many steps, which are enough for the slowest hierarchy that the limit on tiles allows.
 const MOST_STEPS: u32 = 2000;
 
-pub struct Fusion<'a> {
-    context: Context<'a>,
+pub(crate) struct Fusion<'a> {
+    task: Task<'a>,
+    shared: &'a Shared,
     /// `None` before the first turn.
     climb: Option<Climb<'a>>,
 }
 
 struct Climb<'a> {
-    context: Context<'a>,
+    task: Task<'a>,
+    shared: &'a Shared,
     parts: Parts,
     level: Level,
     steps: u32,
@@ -65,23 +70,24 @@ struct Climb<'a> {
 }
 
 impl<'a> Fusion<'a> {
-    /// `None` unless the region is free.
-    pub fn new(context: Context<'a>) -> Option<Self> {
-        context.region.is_free().then_some(Self { context, climb: None })
+    /// The region must be free.
+    pub fn new(task: Task<'a>, shared: &'a Shared) -> Self {
+        Self { task, shared, climb: None }
     }
 }
 
 impl<'a> Climb<'a> {
-    fn new(context: Context<'a>, ticks: &mut Ticks) -> Result<Option<Self>, OutOfMemory> {
+    fn new(task: Task<'a>, shared: &'a Shared, ticks: &mut Ticks) -> Result<Option<Self>, OutOfMemory> {
         // There is no point in steps that lead to a tiling which does not fit.
-        context.memory().claim(context.tiling_bytes())?;
-        let (mut parts, claim) = (Parts::default(), context.memory().claim(0)?);
-        let Some(level) = Level::of_tiles(context.tiles(), &mut parts, ticks) else {
-            context.shared.is_finite.store(true, Ordering::Relaxed);
+        task.check_room_for_tiling()?;
+        let (mut parts, claim) = (Parts::default(), task.memory.claim(0)?);
+        let Some(level) = Level::of_tiles(task.tiles, &mut parts, ticks) else {
+            shared.is_finite.set(true);
             return Ok(None);
         };
         let mut climb = Self {
-            context,
+            task,
+            shared,
             parts,
             level,
             steps: 0,
@@ -109,7 +115,7 @@ impl<'a> Climb<'a> {
 
     /// The columns and rows of pieces that are sure to cover the region.
     fn lines(&self) -> [u32; 2] {
-        let (region, [width, height]) = (self.context.region, self.level.least_size);
+        let (region, [width, height]) = (self.task.region, self.level.least_size);
         [region.width().div_ceil(width), region.height().div_ceil(height)]
     }
 
@@ -129,8 +135,7 @@ impl<'a> Climb<'a> {
 
     /// Whether a search now is likely to cost less than the steps that would shorten it.
     fn should_search(&self) -> bool {
-        let is_new =
-            self.places() <= self.failed_places / 2 && self.places() < self.context.region.positions();
+        let is_new = self.places() <= self.failed_places / 2 && self.places() < self.task.region.positions();
         is_new
             && self.fusing_cost().is_none_or(|cost| TICKS_PER_PLACE * self.places() <= cost + self.spent / 4)
     }
@@ -143,10 +148,10 @@ impl<'a> Climb<'a> {
         is_on_course.then(|| (used * (1.0 / progress - 1.0)) as Ticks)
     }
 
-    fn step(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
+    fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
         if let Some(mut grid) = self.search.take() {
-            match grid.run(budget, effort)? {
-                Some(true) => return self.tiling(&mut grid).map(Outcome::Tiled),
+            match grid.run(turn)? {
+                Some(true) => return self.tiling(&grid, turn).map(Outcome::Tiled),
                 Some(false) => return Ok(Outcome::Exhausted),
                 None if grid.is_spent() => {
                     (self.failures, self.failed_places) = (self.failures + 1, self.places())
@@ -154,15 +159,15 @@ impl<'a> Climb<'a> {
                 None => self.search = Some(grid),
             }
         } else if self.should_search() {
-            effort.ticks += TICKS_PER_TUPLE * self.level.pieces.list.len() as Ticks;
-            let (blocks, unrestricted) = (self.level.relation(), (0, |_, _: &mut _| {}));
-            let grid = Grid::of_blocks(self.context, self.lines(), blocks, Preference::First, unrestricted)?;
+            turn.charge(TICKS_PER_TUPLE * self.level.pieces.list.len() as Ticks);
+            let pieces = self.level.relation(self.task.memory)?;
+            let grid = super::grid_of(self.task, self.lines(), pieces, Preference::First, turn)?;
             self.search_allowance = self.spent + PATIENCE * self.search_cost();
             self.search = Some(grid.allowing(self.search_allowance));
-        } else if self.fusing_cost().is_none() || !self.fuse(&mut effort.ticks)? {
+        } else if self.fusing_cost().is_none() || !turn.counting(|ticks| self.fuse(ticks))? {
             return Ok(Outcome::Exhausted);
         }
-        Ok(Outcome::PAUSED)
+        Ok(Outcome::Paused)
     }
 
     /// Makes the dominoes, or from them the next level. Returns whether any piece is left.
@@ -187,7 +192,7 @@ impl<'a> Climb<'a> {
         let pairs: Vec<_> =
             used.into_iter().map(|domino| dominoes.list[domino as usize].step(towards)).collect();
         let Some(level) = self.level.fused(&pairs, towards, &mut self.parts, ticks) else {
-            self.context.shared.is_finite.store(true, Ordering::Relaxed);
+            self.shared.is_finite.set(true);
             return Ok(false);
         };
         (self.level, self.steps) = (level, self.steps + 1);
@@ -195,43 +200,33 @@ impl<'a> Climb<'a> {
         Ok(true)
     }
 
-    fn tiling(&self, grid: &mut Grid) -> Result<Tiling, OutOfMemory> {
-        let (mut tiling, mut chosen) = (self.context.blank_tiling(Layout::Rows)?, Vec::new());
-        grid.search.choose_tuples(&mut chosen);
+    fn tiling(&self, grid: &Grid, turn: &mut Turn<'_>) -> Result<Tiling, Reason> {
+        let (mut tiling, chosen) = (self.task.blank_tiling(Layout::Rows)?, grid.search.solution(turn)?);
         let parts: Vec<PartId> =
             chosen.iter().map(|&piece| self.level.pieces.list[piece as usize].content).collect();
-        let (rows, width) =
-            (parts.chunks(grid.shape.x.size() as usize), self.context.region.width() as usize);
+        let (rows, width) = (parts.chunks(grid.shape.x.size() as usize), self.task.region.width() as usize);
         with_cells!(&mut tiling.cells, cells => self.parts.lay(rows, cells, width));
-        cut_holes(self.context.region, &mut tiling);
+        cut_holes(self.task.region, &mut tiling);
         Ok(tiling)
     }
 }
 
 impl Worker for Fusion<'_> {
-    fn advance(&mut self, budget: Ticks, effort: &mut Effort) -> Result<Outcome, OutOfMemory> {
-        let end = effort.ticks + budget;
+    fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
         if self.climb.is_none() {
-            effort.ticks += self.next_step();
-            self.climb = Climb::new(self.context, &mut effort.ticks)?;
-            return Ok(if self.climb.is_some() { Outcome::PAUSED } else { Outcome::Exhausted });
+            turn.charge(self.next_step());
+            self.climb = turn.counting(|ticks| Climb::new(self.task, self.shared, ticks))?;
+            return Ok(if self.climb.is_some() { Outcome::Paused } else { Outcome::Exhausted });
         }
-        loop {
-            let (climb, before) = (self.climb.as_mut().expect("it has set out"), effort.ticks);
-            let outcome = climb.step(end - before, effort)?;
-            climb.spent += effort.ticks - before;
-            let remaining = climb.remaining();
-            match outcome {
-                Outcome::Paused { .. } if effort.ticks + self.next_step() < end => {}
-                Outcome::Paused { .. } => return Ok(Outcome::Paused { remaining }),
-                outcome => return Ok(outcome),
-            }
-        }
+        let (climb, before) = (self.climb.as_mut().expect("it has set out"), turn.spent());
+        let outcome = climb.step(turn)?;
+        climb.spent += turn.spent() - before;
+        Ok(outcome)
     }
 
     fn next_step(&self) -> Ticks {
         match &self.climb {
-            None => TICKS_PER_TILE * self.context.tiles().len() as Ticks,
+            None => TICKS_PER_TILE * self.task.tiles.len() as Ticks,
             Some(climb) if climb.search.is_some() => 0,
             Some(climb) if climb.should_search() => climb.search_cost() / 4,
             Some(climb) => climb.fusing_cost().unwrap_or(0),
@@ -239,13 +234,20 @@ impl Worker for Fusion<'_> {
     }
 
     /// In a set without a hierarchy, the squares of pieces soon grow faster in number than in area.
-    fn promise(&self) -> f32 {
+    fn outlook(&self) -> Outlook {
+        if let Some(remaining) = self.climb.as_ref().and_then(Climb::remaining) {
+            return Outlook::OnCourse { remaining };
+        }
         let Some(Climb { level, squares: Some([first, latest]), failures, .. }) = &self.climb else {
-            return 1.0;
+            return Outlook::Probing;
         };
         // The smallest sets of a hierarchy start with fewer squares than they go on to have.
-        let usual = (*first).max(SQUARES_PER_TILE * self.context.tiles().len() as u64);
+        let usual = (*first).max(SQUARES_PER_TILE * self.task.tiles.len() as u64);
         let gain = level.mean_size[0] * level.mean_size[1] * usual as f32 / usual.max(*latest) as f32;
-        gain.clamp(1.0 / 64.0, 32.0) / (1 + 3 * failures) as f32
+        match gain.min(32.0) / (1 + 3 * failures) as f32 {
+            3.0.. => Outlook::Promising,
+            0.3.. => Outlook::Probing,
+            _ => Outlook::Unlikely,
+        }
     }
 }

@@ -6,10 +6,11 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Sample;
+use crate::collections::ClaimedVec;
+use crate::limits::{Memory, OutOfMemory, Ticks};
 use crate::pieces::number_of;
 use crate::solver::cdcl::{Quad, Relation, Value};
-use crate::solver::model::random::mix;
-use crate::solver::model::worker::Ticks;
+use crate::solver::random::mix;
 use crate::wang::{Side, TileId, TileSet};
 
 const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
@@ -116,8 +117,8 @@ impl Harvest {
     }
 
     /// The blocks as a table, and where each starts in the sample.
-    pub fn finish(self) -> (Relation, Vec<usize>) {
+    pub fn finish(self, memory: &Memory) -> Result<(Relation, Vec<usize>), OutOfMemory> {
         let sizes = std::array::from_fn(|side| self.values[side % 2].len() as u32);
-        (Relation { sizes, tuples: self.tuples }, self.origins)
+        Ok((Relation { sizes, tuples: ClaimedVec::copy_of(&self.tuples, memory)? }, self.origins))
     }
 }

@@ -6,7 +6,7 @@
 
 use std::mem::take;
 
-use crate::solver::model::worker::Ticks;
+use crate::limits::Ticks;
 
 /// An unknown, and also the generator that starts out equal to it.
 pub type Unknown = u32;

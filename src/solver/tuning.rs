@@ -1,0 +1,279 @@
+//! The one table of the numbers that steer the optimized solver. None of them can change an answer.
+//!
+//! Each row is a line of help, a name, a default and a range. `wangbench methods` prints them, and `--option` sets them
+//! by the name of the group and that of the row, as in `search-first-restart`. The methods' shares of the work are in the
+//! registry, beside the methods. Constants called `TICKS_PER_…` elsewhere are measured costs, and not choices.
+
+use std::ops::RangeInclusive;
+
+/// A row of the table, as users see it.
+pub(crate) struct Row {
+    pub group: &'static str,
+    pub name: &'static str,
+    pub help: &'static str,
+    pub range: RangeInclusive<f64>,
+    pub is_integer: bool,
+    pub get: fn(&Tuning) -> f64,
+    pub set: fn(&mut Tuning, f64),
+}
+
+/// The types that a row may have.
+trait Number {
+    const IS_INTEGER: bool;
+
+    fn to_f64(self) -> f64;
+    fn from_f64(number: f64) -> Self;
+}
+
+macro_rules! numbers {
+    ($is_integer:literal: $($type:ty),*) => {$(
+        impl Number for $type {
+            const IS_INTEGER: bool = $is_integer;
+
+            fn to_f64(self) -> f64 {
+                self as f64
+            }
+
+            fn from_f64(number: f64) -> Self {
+                number as Self
+            }
+        }
+    )*};
+}
+
+numbers!(true: u16, u32, u64, usize, i64);
+numbers!(false: f64);
+
+impl Number for bool {
+    const IS_INTEGER: bool = true;
+
+    fn to_f64(self) -> f64 {
+        self.into()
+    }
+
+    fn from_f64(number: f64) -> Self {
+        number != 0.0
+    }
+}
+
+/// Makes a struct of each group, the struct [`Tuning`] of all groups, and the list [`ROWS`].
+macro_rules! table {
+    ($($group:ident: $Group:ident {
+        $(#[doc = $help:literal] $name:ident: $type:ty = $default:expr, $least:literal..=$most:literal;)*
+    })*) => {
+        $(
+            #[derive(Clone, Copy, Debug)]
+            pub(crate) struct $Group {
+                $(#[doc = $help] pub $name: $type,)*
+            }
+        )*
+
+        #[derive(Clone, Copy, Debug)]
+        pub(crate) struct Tuning {
+            $(pub $group: $Group,)*
+        }
+
+        impl Tuning {
+            pub const DEFAULT: Self = Self { $($group: $Group { $($name: $default,)* },)* };
+        }
+
+        pub(crate) const ROWS: &[Row] = &[$($(Row {
+            group: stringify!($group),
+            name: stringify!($name),
+            help: $help.trim_ascii(),
+            range: $least as f64..=$most as f64,
+            is_integer: <$type>::IS_INTEGER,
+            get: |tuning| tuning.$group.$name.to_f64(),
+            set: |tuning, number| tuning.$group.$name = Number::from_f64(number),
+        },)*)*];
+    };
+}
+
+table! {
+    schedule: ScheduleTuning {
+        /// The ticks of the first turns
+        shortest_turn: u64 = 20_000, 100..=1e9;
+        /// The ticks of the longest turns, between which the clock is read
+        longest_turn: u64 = 1_000_000, 100..=1e9;
+        /// The factor on the share of a method that has seen signs against itself
+        unlikely: f64 = 0.1, 1e-6..=1;
+        /// The factor on the share of a method that has seen signs for itself
+        promising: f64 = 8.0, 1..=1e6;
+        /// The least factor on the share of a method that advances steadily
+        on_course: f64 = 3.0, 1e-3..=1e6;
+        /// The least part of its share that a method keeps, however long it has worked
+        least_decay: f64 = 0.03, 1e-6..=1;
+        /// The method that is on course to end first has its share times this over its own ticks per cell
+        ordinary_ticks_per_cell: f64 = 6000.0, 0..=1e9;
+        /// The ticks before a second thread is started
+        ticks_alone: u64 = 1_000_000, 0..=1e12;
+        /// The ticks that the other methods still get once clause learning is found not to fit the memory
+        grace: u64 = 500_000_000, 0..=1e12;
+    }
+    trials: TrialTuning {
+        /// The ticks that a short trial may take at first
+        ticks: u64 = 20_000, 100..=1e10;
+        /// More of those for each cell that it decides
+        ticks_per_cell: u64 = 800, 1..=1e6;
+        /// One in so many failed trials comes back, with so many times the work
+        promotion: u64 = 3, 2..=100;
+    }
+    search: SearchTuning {
+        /// The conflicts before the first restart in stable mode
+        first_restart: u64 = 1000, 1..=1e9;
+        /// The conflicts between later restarts in stable mode
+        stable_interval: u64 = 200, 1..=1e9;
+        /// The conflicts between restarts in focused mode
+        focused_interval: u64 = 30, 1..=1e9;
+        /// The conflicts of the first stay in stable mode
+        stable_length: u64 = 1000, 1..=1e9;
+        /// The conflicts of the first stay in focused mode
+        focused_length: u64 = 2000, 1..=1e9;
+        /// What a conflict counts for beside the next one, in stable mode
+        stable_decay: f64 = 0.99, 0.5..=1;
+        /// What a conflict counts for beside the next one, in focused mode
+        focused_decay: f64 = 0.95, 0.5..=1;
+        /// The conflicts between the first reductions of the learned clauses
+        reduction_interval: u64 = 1000, 1..=1e9;
+        /// That interval grows by this times the square root of the number of reductions
+        reduction_growth: u64 = 300, 0..=1e6;
+        /// Short clauses of up to this glue are never deleted
+        core_glue: u16 = 2, 0..=1000;
+        /// A longer clause than this stays only while conflicts use it
+        longest_idle_clause: usize = 16, 0..=1e6;
+        /// The conflicts before learned clauses are minimized
+        first_minimization: u64 = 200, 0..=1e12;
+        /// A clause with no more literals than this for each of its levels is not minimized
+        short_enough_per_level: usize = 2, 0..=1000;
+        /// Minimization leaves a level once the clause is this much longer than at its shortest
+        most_excess: i64 = 6, 0..=1000;
+        /// A level further back than this is lifted to the top, and not jumped back to
+        longest_backjump: usize = 64, 0..=1e9;
+        /// In sparse tables, every loss of a domain with up to this many values is propagated
+        eager_values: u32 = 8, 1..=1e6;
+        /// Larger domains are propagated 2 to this power times while they halve
+        lazy_precision: u32 = 1, 0..=23;
+        /// Clauses of up to this glue are passed to other threads
+        most_shared_glue: u16 = 8, 0..=1000;
+        /// Whether the search checks its trail, domains and watches before each decision, which is slow
+        checks_invariants: bool = false, 0..=1;
+    }
+    tables: TableTuning {
+        /// Tables with more colours than this on an axis are stored sparse
+        most_dense_values: u32 = 256, 0..=256;
+        /// A sparse table is revised once it has no more than this many tuples to look at
+        most_examined: usize = 1000, 0..=1e9;
+    }
+    variety: VarietyTuning {
+        /// With a seed, the ticks that the varied methods still get once a plain tiling is found
+        ticks: u64 = 120_000_000, 0..=1e12;
+        /// More of those for each cell
+        ticks_per_cell: u64 = 500, 0..=1e6;
+        /// The ticks after which resampling stops, although the numbers of the tiles still drift
+        resampling_ticks: u64 = 150_000_000, 0..=1e12;
+        /// More of those for each cell
+        resampling_ticks_per_cell: u64 = 2000, 0..=1e6;
+        /// The lines round the centre of a window that is resampled
+        radius: u32 = 8, 1..=1000;
+        /// The lines from the centre of one such window to that of the next
+        stride: u32 = 12, 1..=1000;
+        /// The windows after which the drift is first judged
+        first_sample: u64 = 32, 1..=1e9;
+        /// Resampling goes on while the squared drift is this many times what chance would give
+        significance: f64 = 4.0, 0..=1e9;
+        /// After so many windows in a row without a change, the tiling is taken to be rigid
+        rigid_after: u64 = 256, 1..=1e9;
+    }
+    backtracking: BacktrackingTuning {
+        /// The revisions after which it gives up
+        revisions: usize = 60_000, 1..=1e9;
+    }
+    sweep: SweepTuning {
+        /// The least cells for which the sweep starts another thread
+        least_cells_per_strip: usize = 1 << 25, 1..=1e12;
+        /// Whether it also takes regions with little to propagate
+        takes_any_region: bool = false, 0..=1;
+    }
+    coloring: ColoringTuning {
+        /// The iterations of the linear relaxation between two tries of its rounded weights
+        rounding_interval: u64 = 32, 1..=1e6;
+    }
+    transfer: TransferTuning {
+        /// The ticks of the first turns of a traversal
+        shortest_turn: u64 = 4000, 100..=1e9;
+        /// The ticks of its longest turns
+        longest_turn: u64 = 100_000, 100..=1e9;
+        /// A traversal takes the lead once the work that it has left is at most this many times what it has done
+        lead: u64 = 32, 1..=1e9;
+        /// A direction is given up when its table of moves takes this many MiB
+        most_table_mib: usize = 256, 1..=1e6;
+    }
+    periodic: PeriodicTuning {
+        /// The longest period of a torus
+        longest_period: u32 = 1024, 1..=1e6;
+    }
+    lns: LnsTuning {
+        /// The lines that the first window of a repair has round the dead end
+        first_radius: u32 = 2, 1..=1000;
+        /// A repair that needs a larger radius than this no longer counts as steady progress
+        routine_radius: u32 = 12, 1..=1000;
+        /// A window may take this many times the work of a first trial
+        patience: u64 = 6, 1..=1000;
+        /// Greedy rows get this many times less work for each cell than a trial
+        greedy_discount: u64 = 16, 1..=1000;
+        /// Greedy rows end after this many attempts
+        most_greedy_attempts: u32 = 2000, 1..=1e9;
+        /// The longest side of a block of the rolling horizon
+        block_side: u32 = 32, 1..=10_000;
+        /// The lines ahead of a block that its search propagates into
+        look_ahead: u32 = 8, 0..=1000;
+        /// The lines ahead of a block that its search decides, beside the radius of the repair
+        decided_margin: u32 = 2, 0..=1000;
+    }
+    augmenting: AugmentingTuning {
+        /// A draft is hopeless once a try has left this many more mismatches than it has mended
+        most_behind: usize = 8, 0..=1e6;
+        /// It ends after this many hopeless drafts
+        most_hopeless_drafts: u64 = 8, 1..=1e6;
+        /// It ends after this many drafts in all
+        most_drafts: u64 = 200, 1..=1e6;
+        /// Each draft gets this many more tries than the one before
+        tries_per_draft: u64 = 8, 0..=1e6;
+        /// A try that mends this many mismatches for each that it leaves is a sign of a bottleneck
+        mended_per_failure: usize = 4, 1..=1e6;
+    }
+    supertiles: SupertileTuning {
+        /// The side of the first square of growth, which is searched cell by cell
+        first_side: usize = 24, 8..=1000;
+        /// A square is cut into blocks of which this many make its side
+        blocks_across: usize = 16, 2..=1000;
+        /// Blocks are made smaller until each is seen this often on average
+        windows_per_block: usize = 8, 1..=1000;
+        /// The ticks that a round of growth may take for each block that it lays
+        ticks_per_block: u64 = 30_000, 1..=1e7;
+        /// Tables of supertiles with more sides than this on an axis are stored sparse
+        most_dense_values: u32 = 64, 0..=256;
+        /// Such a table is revised once it has no more than this many tuples to look at
+        most_examined: usize = 20, 0..=1e9;
+    }
+    blocks: BlockTuning {
+        /// The steps for which a block's pattern must be able to go on
+        reach: u32 = 4, 0..=16;
+        /// The most patterns that a block may have
+        most_patterns: usize = 6000, 1..=1e5;
+        /// The conflicts after which the search moves up to larger blocks
+        conflicts_per_size: u64 = 80, 1..=1e9;
+    }
+    bit_parallel: BitParallelTuning {
+        /// It begins once the long run of clause learning has had this many conflicts, all of them shallow
+        least_conflicts: u64 = 12, 0..=1e9;
+        /// The most decisions that a shallow conflict has
+        most_depth: usize = 64, 1..=500;
+    }
+    cdcl: CdclTuning {
+        /// A search that has never had this share of the edges decided is confined to a part of the region
+        confined_below: f64 = 0.25, 0..=1;
+        /// Clauses of up to this many literals are copied round a torus or cylinder without conditions
+        most_translated_literals: u16 = 3, 0..=8;
+    }
+}
