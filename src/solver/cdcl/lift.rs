@@ -140,8 +140,9 @@ impl<T: Table> Search<T> {
         lifted: &mut Level,
         work: &mut Lifting<T::Values>,
     ) -> Result<usize, OutOfMemory> {
-        let mut kept = lifted.trail_len as usize;
-        for position in kept..self.trail.len() {
+        let first = lifted.trail_len as usize;
+        let mut kept = first;
+        for position in first..self.trail.len() {
             let Event { var, antecedent, level: own_level, .. } = self.trail[position];
             let own_level = own_level as usize;
             if own_level == level || self.may_follow_from_lifted(work, var, antecedent) {

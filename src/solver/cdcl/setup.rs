@@ -24,6 +24,8 @@ const TICKS_PER_FIXED: Ticks = 10;
 /// The time of the revision that a node has had before the search began. The first event is later.
 const BEFORE_THE_SEARCH: u64 = 1;
 
+type Variables<T> = ClaimedVec<Variable<<T as Table>::Values>>;
+
 impl<T: Table> Search<T> {
     pub fn new(
         tables: Arc<ClaimedVec<T>>,
@@ -116,7 +118,7 @@ impl<T: Table> Search<T> {
         network: &mut Network,
         domains: &[T::Values],
         turn: &mut Turn<'_>,
-    ) -> Result<(ClaimedVec<Variable<T::Values>>, usize), Reason> {
+    ) -> Result<(Variables<T>, usize), Reason> {
         let mut vars = ClaimedVec::with_capacity(domains.len(), network.memory())?;
         for domain in domains {
             turn.spend(TICKS_PER_VARIABLE * Self::TICKS_PER_SET)?;

@@ -24,13 +24,15 @@ pub struct Runner {
     traversal: Option<Box<dyn Traversal>>,
     spent: Ticks,
     lines_passed: u32,
+    /// The work before the turn in which it passed its first line. That is mostly set-up, and says nothing of its pace.
+    set_up: Ticks,
     /// What it has spent since the turn in which it last passed a new line.
     stalled: Ticks,
 }
 
 impl Runner {
     pub fn new(direction: Direction, approach: Approach) -> Self {
-        Self { direction, approach, traversal: None, spent: 0, lines_passed: 0, stalled: 0 }
+        Self { direction, approach, traversal: None, spent: 0, lines_passed: 0, set_up: 0, stalled: 0 }
     }
 
     pub fn traversal(&mut self) -> &mut dyn Traversal {
@@ -41,7 +43,8 @@ impl Runner {
     pub fn remaining(&self) -> Option<Ticks> {
         let is_steady = self.lines_passed >= LINES_TO_JUDGE_PACE && self.stalled <= self.spent / 4;
         let lines_left = f64::from(self.direction.lines - self.lines_passed);
-        is_steady.then(|| (self.spent as f64 * lines_left / f64::from(self.lines_passed)) as Ticks)
+        is_steady
+            .then(|| ((self.spent - self.set_up) as f64 * lines_left / f64::from(self.lines_passed)) as Ticks)
     }
 
     /// It asks for more than its share only after a part of its way, so that a quicker runner can show itself first.
@@ -82,6 +85,9 @@ impl Runner {
         });
         (turn.decisions, turn.conflicts) =
             (turn.decisions + counts.decisions, turn.conflicts + counts.conflicts);
+        if self.lines_passed == 0 {
+            self.set_up = self.spent;
+        }
         self.spent += ticks;
         let Some(traversal) = self.traversal.as_ref().filter(|_| status == Ok(Status::Paused)) else {
             return status;
