@@ -63,7 +63,7 @@ fn a_bad_name_or_value_is_refused() {
 
 #[test]
 fn a_sample_says_which_method_answered() {
-    let worker = format!("--worker \"w='{WANGBENCH}' worker --only search\" --engine w");
+    let worker = format!("--worker \"w='{WANGBENCH}' worker --only cdcl\" --engine w");
     let ran = Bench::new().run(&format!("{ONCE} --case pipeline_sat {worker} --engine native-reference"));
     assert_eq!(ran.column("answered_by"), ["cdcl", "null"], "{}", ran.errors);
     assert!(ran.errors.contains("Answered"), "{}", ran.errors);
