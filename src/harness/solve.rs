@@ -12,12 +12,12 @@ use super::programs::{BUILD, Programs};
 use super::refutation::{ProofFormat, Refutation};
 use super::worker::Request;
 use super::{Error, machine, verdict, write_file};
-use crate::engine::{self, Code, Decision, Engine, Failure, Tuning};
+use crate::engine::{self, Code, Decision, Engine, Failure, Host, Tuning};
 use crate::formula::Formula;
 use crate::input::{self, Input, InputCause};
 use crate::records::{Scope, Status};
 use crate::reduction::{Reduction, read_assignment};
-use crate::solver::{self, Contradiction, Observer, Reason};
+use crate::solver::{self, Contradiction, Memory, Observer, Reason};
 use crate::wang::{Answer, Deadline, Problem, Tiling};
 
 /// The settings of [`solve`].
@@ -185,6 +185,12 @@ fn in_worker<Witness>(
     options: &SolveOptions,
     read_witness: impl FnOnce(&Path) -> Result<Witness, Failure>,
 ) -> Result<(Answer<Witness>, Option<Reason>), Error> {
+    /// Z3's library and the stack of its thread need about this much, and it crashes if it cannot get them.
+    const LEAST_Z3_BYTES: u64 = 128 << 20;
+    if engine.host == Host::Z3 {
+        let room = Memory::default().check(LEAST_Z3_BYTES);
+        room.map_err(|shortage| Error::Engine { engine: engine.name, failure: shortage.into() })?;
+    }
     let programs = Programs::beside_this_one()?;
     let worker = programs.worker(engine.host)?;
     let mut supervisor = programs.supervisor()?;

@@ -52,11 +52,17 @@ impl<'a, const W: usize> Network<'a, W> {
         observer: Option<&'a mut dyn Observer>,
     ) -> Result<Self, TooLarge> {
         let (positions, memory) = (board.kinds.len(), budget.memory);
+        let (mut domains, all) =
+            (ClaimedVec::with_capacity(2 * positions, memory)?, Set::below(board.colors));
+        for _ in 0..positions {
+            budget.pass(2 * W)?;
+            domains.extend([all; 2])?;
+        }
         Ok(Self {
             board,
             budget,
             observer,
-            domains: ClaimedVec::filled(Set::below(board.colors), 2 * positions, memory)?,
+            domains,
             asleep: ClaimedVec::zeroed(positions, memory)?,
             woken: ClaimedVec::new(memory),
             wave: ClaimedVec::new(memory),

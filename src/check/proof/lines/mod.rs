@@ -4,10 +4,9 @@
 //! What a line makes of a set of states depends only on that set, on the line and on the two beside it. So the
 //! sweep remembers it, and once a set comes round again within a stretch of equal lines, it skips whole periods.
 
-use std::hash::BuildHasher;
-use std::ops::Range;
+mod distinct;
 
-use rustc_hash::FxBuildHasher;
+use std::ops::Range;
 
 use super::budget::Budget;
 use super::layout::{HOLE, Kind, Layout, Line, Lines, stretches};
@@ -16,6 +15,7 @@ use super::{Fault, Refusal, TooLarge};
 use crate::collections::{ClaimedMap, ClaimedVec, Interner};
 use crate::limits::Memory;
 use crate::wang::{Color, Side, Tile};
+use distinct::Distinct;
 
 /// The room for remembered sets of states.
 const MOST_REMEMBERED_BYTES: u64 = 256 << 20;
@@ -306,7 +306,7 @@ impl<'a> Sweep<'a> {
         self.list_moves(kind, sides)?;
         let Self { states, next, seen, moves, .. } = self;
         let (roles, words, mask) = (sides.map(|(role, _)| role), self.words, (1 << self.bits) - 1);
-        let mut new = Distinct::new(next, seen, words, states.len() / words)?;
+        let mut new = Distinct::new(next, seen, words, states.len() / words, self.budget)?;
         for state in states.chunks_exact_mut(words) {
             // The slots that close are emptied first, since one that opens may be the same.
             let closing = joined(roles.map(|role| {
@@ -338,65 +338,4 @@ impl<'a> Sweep<'a> {
 
 fn joined(colors: [Color; 4]) -> u64 {
     colors.into_iter().fold(0, |bits, color| bits << Color::BITS | u64::from(color))
-}
-
-/// A list of states to which each is added once.
-struct Distinct<'a> {
-    states: &'a mut ClaimedVec<u64>,
-    /// A hash table with linear probing, at most half full. It holds the numbers of states from 1, or 0.
-    table: &'a mut ClaimedVec<u32>,
-    words: usize,
-    len: usize,
-}
-
-impl<'a> Distinct<'a> {
-    fn new(
-        states: &'a mut ClaimedVec<u64>,
-        table: &'a mut ClaimedVec<u32>,
-        words: usize,
-        expected: usize,
-    ) -> Result<Self, TooLarge> {
-        states.clear();
-        let mut distinct = Self { states, table, words, len: 0 };
-        distinct.rebuild(4 * expected).map(|()| distinct)
-    }
-
-    fn rebuild(&mut self, size: usize) -> Result<(), TooLarge> {
-        u32::try_from(size).map_err(|_| TooLarge::Count)?;
-        self.table.clear();
-        self.table.resize(size.next_power_of_two(), 0)?;
-        (0..self.len).for_each(|number| _ = self.enter(number));
-        Ok(())
-    }
-
-    /// Puts a state of the list into the table, unless an equal one is there.
-    #[inline(always)]
-    fn enter(&mut self, number: usize) -> bool {
-        let state = |number: usize| &self.states[number * self.words..][..self.words];
-        let hash = state(number).iter().fold(0, |hash, &word| FxBuildHasher.hash_one(hash ^ word));
-        let mask = self.table.len() - 1;
-        let mut place = hash as usize & mask;
-        while let Some(other) = (self.table[place] as usize).checked_sub(1) {
-            // States are short, and a loop compares them faster than a call to `memcmp`.
-            if state(other).iter().eq(state(number)) {
-                return false;
-            }
-            place = (place + 1) & mask;
-        }
-        self.table[place] = number as u32 + 1;
-        true
-    }
-
-    /// Adds what `change` makes of a copy of `state`.
-    #[inline(always)]
-    fn add(&mut self, state: &[u64], change: impl FnOnce(&mut [u64])) -> Result<(), TooLarge> {
-        if 2 * self.len >= self.table.len() {
-            self.rebuild(2 * self.table.len())?;
-        }
-        self.states.extend(state.iter().copied())?;
-        change(&mut self.states[self.len * self.words..]);
-        self.len += usize::from(self.enter(self.len));
-        self.states.truncate(self.len * self.words);
-        Ok(())
-    }
 }
