@@ -171,3 +171,12 @@ def test_methods_and_options_are_chosen_by_name():
         problem.solve(without=["guess"])
     with pytest.raises(ValueError, match="no option"):
         problem.solve(options={"luck": 1})
+
+
+def test_a_core_says_whether_it_is_minimal():
+    odd = wb.Problem(CHECKERS, 5, 4, wrap="x")
+    proof = odd.solve(proof=True).proof
+    assert (odd.minimality, odd.core(proof).minimality) == (None, "minimal")
+    assert odd.core(proof, shrink_seconds=0).minimality == "unknown"
+    with pytest.raises(ValueError, match="shrink_seconds"):
+        odd.core(proof, shrink_seconds=-1)
