@@ -46,8 +46,9 @@ pub(crate) fn results_of_kernels<'a, G: Goal<'a>>(
         [(1, 1e6), (LANES, 1.0)].into_iter().filter(|_| G::IS_SUM || !direction.wraps_ahead)
     {
         let mut planner = Planner::new(model, direction, &goal.weights().classes, 0.0).unwrap();
-        let mut attempts =
-            (0..).map(|turn| planner.attempt(G::IS_SUM, &mut Meter::new(&Deadline::NEVER, 5000 << turn)));
+        let mut attempts = (0..).map(|turn| {
+            planner.attempt(G::IS_SUM, 3000 << turn, &mut Meter::new(&Deadline::NEVER, 5000 << turn))
+        });
         let plan = attempts.find(|plan| !matches!(plan, Err(Reason::Work))).unwrap().unwrap();
         if !plan.is_empty() {
             let cost = plan.cost_with(lanes, passes, meter).unwrap();

@@ -198,7 +198,7 @@ impl<'a, 'r, G: Goal<'a>> Race<'a, 'r, G> {
                 self.sweep(sweep, is_backup, status.outlook != Outlook::Unlikely, meter)
             }
             Entrant::Planning { planner, budget, is_backup } => {
-                self.plan(planner, budget.min(work_left), is_backup, meter)
+                self.plan(planner, (budget, work_left), is_backup, meter)
             }
             Entrant::Planned { cost, .. } if cost.ticks as Ticks > work_left => Err(Reason::Work),
             Entrant::Planned { plan, cost } => self.evaluate(*plan, cost, meter),

@@ -20,9 +20,9 @@ pub(super) const HANDICAP: f64 = 8.0;
 /// The ticks of a sweep that count as one word of its remaining work, when it is a backup.
 const TICKS_PER_WORD: f64 = 2.0;
 /// A planner may spend one part in so many of what the best other method needs.
-const PLANNING_SHARE: f64 = 12.0;
+const PLANNING_SHARE: f64 = 8.0;
 /// From this share of the planning on, a planner is judged by its pace.
-const PLANNING_TO_JUDGE: f64 = 0.2;
+const PLANNING_TO_JUDGE: f64 = 0.1;
 /// Where planning is dear, compiling and evaluating the plan add about half as much again.
 const PLANNING_AND_EVALUATION: f64 = 1.5;
 pub(super) const TICKS_TO_PROPAGATE_CELL: Ticks = 300;
@@ -30,7 +30,7 @@ pub(super) const TICKS_TO_PROPAGATE_CELL: Ticks = 300;
 pub(super) const TOO_MANY_CELLS_TO_LIST: Ticks = 1 << 40;
 /// The more tilings a listing has found, the less likely it is to be near its end. For each so many, it lets the
 /// leader work once more as long as it has itself, up to the second number of times.
-const LISTED_PER_WAIT: u64 = 512;
+const LISTED_PER_WAIT: u64 = 256;
 const MOST_WAITS: u64 = 12;
 
 /// What decides which of the sweeps is ahead. It leaves out their values, which do not depend on the direction. A
@@ -42,12 +42,12 @@ pub(super) fn rank<V: Values>(sweep: &Sweep<'_, V>, is_backup: bool) -> f64 {
     }
 }
 
-/// Each attempt is as long as all before it. Once some lines are planned, they tell what the rest will take.
+/// Each attempt is half as long as all before it. Once some lines are planned, they tell what the rest will take.
 fn planning_estimate(planner: &Planner<'_>, budget: Ticks) -> f64 {
     let share = planner.share_done;
     let by_pace =
         if share < PLANNING_TO_JUDGE { f64::INFINITY } else { (PLANNING_AND_EVALUATION - share) / share };
-    budget as f64 * by_pace.min(PLANNING_SHARE)
+    (2.0 * budget as f64 * by_pace.min(PLANNING_SHARE)).max(planner.least_work())
 }
 
 impl<'a, G: Goal<'a>> Race<'a, '_, G> {

@@ -16,7 +16,10 @@ use crate::transfer::{Candidates, Sweep};
 const FEW_PROFILES: f64 = 64.0;
 /// Propagation is optional, and on more positions than this it would take gigabytes.
 const MAX_PROPAGATED_POSITIONS: u64 = 1 << 25;
-const FIRST_PLANNING: Ticks = 100_000;
+/// The work of the first attempt to plan. Each further one is half as long again.
+const FIRST_PLANNING: Ticks = 60_000;
+/// An attempt may take this many times its budget to finish a line, whose work would otherwise be lost.
+const OVERRUN: Ticks = 3;
 
 impl<'a, G: Goal<'a>> Race<'a, '_, G> {
     /// Enters a method, or notes that it did not fit.
@@ -108,12 +111,12 @@ impl<'a, G: Goal<'a>> Race<'a, '_, G> {
     pub(super) fn plan(
         &mut self,
         mut planner: Box<Planner<'a>>,
-        budget: Ticks,
+        (budget, work_left): (Ticks, Ticks),
         is_backup: bool,
         meter: &mut Meter<'_>,
     ) -> TurnOf<'a, G> {
-        let attempt = &mut Meter::new(self.options, budget);
-        let plan = planner.attempt(G::IS_SUM, attempt);
+        let attempt = &mut Meter::new(self.options, work_left.min(budget.saturating_mul(OVERRUN)));
+        let plan = planner.attempt(G::IS_SUM, budget, attempt);
         meter.charge(attempt.spent() as usize);
         // Each live profile lies in a tiling of its own. The margin is far more than sums of `f64` can be wrong by.
         self.live_profiles[planner.direction.axis()] = planner.live_profiles;
@@ -121,9 +124,11 @@ impl<'a, G: Goal<'a>> Race<'a, '_, G> {
             BigUint::from_f64(planner.live_profiles.most.min(f64::MAX) * 0.999).unwrap_or_default(),
         );
         Ok(match plan {
-            Err(Reason::Work) => {
-                Turn::Paused(Entrant::Planning { planner, budget: budget.saturating_mul(2), is_backup })
-            }
+            Err(Reason::Work) => Turn::Paused(Entrant::Planning {
+                planner,
+                budget: (budget + budget / 2).max(attempt.spent() / 2),
+                is_backup,
+            }),
             Err(reason) => return Err(reason),
             Ok(plan) if plan.is_empty() => Turn::Won(Ending::Counted(BigUint::ZERO)),
             Ok(mut plan) => {

@@ -18,6 +18,8 @@ pub(super) const NEW: usize = 1;
 /// An automaton with no more arcs than this in each layer is refined.
 const FEW_ARCS: usize = 3;
 
+/// Each doubling of a graph beyond this many edges makes an edge dearer, as they leave the caches.
+const CACHED_EDGES: usize = 1 << 15;
 const TICKS_PER_GRAPH: usize = 2000;
 const TICKS_PER_NODE: usize = 25;
 const TICKS_PER_EDGE: usize = 16;
@@ -76,7 +78,8 @@ impl Graph {
             for from in nodes.clone() {
                 found.clear();
                 expand(layer, keys[from as usize], &mut found, meter)?;
-                spend(meter, TICKS_PER_NODE + TICKS_PER_EDGE * found.len())?;
+                let cache_misses = (edges.len() / CACHED_EDGES + 1).ilog2() as usize;
+                spend(meter, (TICKS_PER_NODE + TICKS_PER_EDGE * found.len()) * (2 + cache_misses) / 2)?;
                 u32::try_from(edges.len() + found.len())
                     .map_err(|_| memory.allocation_failed(u32::MAX.into()))?;
                 for &(key, edge) in &found {

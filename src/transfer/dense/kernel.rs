@@ -23,8 +23,8 @@ pub(crate) const LANES: usize = 16;
 const BATCH: usize = 4 * LANES;
 /// Vectors are read whole, so an array of states needs this many values beyond its end.
 pub(super) const PADDING: usize = BATCH;
-/// A thread takes this many pairs of stacks at a time.
-const SHARE: usize = 32 * BATCH;
+/// A thread takes batches in shares of about this many operations.
+const OPERATIONS_PER_SHARE: usize = 1 << 14;
 
 /// A value for each lane.
 pub(crate) type Vector<R> = [<R as Semiring>::Value; LANES];
@@ -119,15 +119,16 @@ impl<R: Semiring> Run<'_, R> {
         let (mut first_share, mut drawn) = (0, self.next_share.fetch_add(1, Relaxed));
         for program in &self.stage.programs {
             let len = program.rows * program.columns * self.lanes;
-            let end_share = first_share + len.div_ceil(SHARE);
+            let operations = program.inputs.len() + program.operations.len() + program.outputs.len();
+            let share = BATCH * OPERATIONS_PER_SHARE.div_ceil(operations);
+            let end_share = first_share + len.div_ceil(share);
             while drawn < end_share {
-                let start = (drawn - first_share) * SHARE;
-                let end = len.min(start + SHARE);
+                let start = (drawn - first_share) * share;
+                let end = len.min(start + share);
                 // A rest of more than two vectors is worth a full batch.
                 let split = end.min(start + (end - start + LANES * 2 - 1) / BATCH * BATCH);
                 self.run_batches::<S, BATCH>(simd, program, start..split, slots.of_width());
                 self.run_batches::<S, LANES>(simd, program, split..end, slots.of_width());
-                let operations = program.inputs.len() + program.operations.len() + program.outputs.len();
                 meter
                     .spend(operations * (end - start).div_ceil(LANES) * size_of::<R::Value>().pow(2) / 16)?;
                 drawn = self.next_share.fetch_add(1, Relaxed);

@@ -10,19 +10,20 @@ use super::super::model::Model;
 use super::super::pieces::Pieces;
 use super::super::reader::{PatternId, Reader};
 use super::automaton::Automaton;
-use super::graph::{Edge, Graph, NEW, OLD, spend};
+use super::graph::{Edge, Graph, NEW, OLD};
 use super::plan::{Mirror, Plan};
 use super::step::Step;
 use super::{lines, symmetry};
 use crate::collections::{ClaimedMap, ClaimedVec, Interner};
-use crate::limits::{Meter, OutOfMemory, Reason};
+use crate::limits::{Meter, OutOfMemory, Reason, Ticks};
 
 /// On a torus any profile may come first. This many lines are crossed beforehand to find those that can. It is
 /// even, so that the stack ends up in the order that the first line pops.
 const LINES_TO_SETTLE: u32 = 8;
 /// The forward pass has the largest automata, since they hold the dead ends too.
 const FORWARD_SHARE: f64 = 0.6;
-const TICKS_PER_LINE: usize = 30;
+const TICKS_PER_LINE: usize = 20;
+const LEAST_TICKS_PER_LINE: f64 = 1000.0;
 
 pub(super) type AutomatonId = u32;
 pub(super) type StepId = u32;
@@ -71,8 +72,10 @@ pub(crate) struct Planner<'a> {
     images: ClaimedMap<(LineId, AutomatonId, Option<AutomatonId>), AutomatonId>,
     steps: ClaimedVec<Step>,
     step_ids: ClaimedMap<(AutomatonId, LineId, AutomatonId), StepId>,
+    /// The work of this attempt after which it begins nothing new.
+    budget: Ticks,
     pub(crate) live_profiles: LiveProfiles,
-    /// The share of the planning that is done, if each line takes as long and the forward pass takes most.
+    /// The share of the planning that is done, if the automata grow somewhat from line to line.
     pub(crate) share_done: f64,
 }
 
@@ -101,12 +104,19 @@ impl<'a> Planner<'a> {
             step_ids: ClaimedMap::new(memory),
             live_profiles: LiveProfiles::default(),
             share_done: 0.0,
+            budget: 0,
         })
     }
 
-    /// The plan, or [`Reason::Work`] if the meter is out first. Only then may it be called again. `folds` allows a
-    /// plan that crosses half of a symmetric region.
-    pub(crate) fn attempt(&mut self, folds: bool, meter: &mut Meter<'_>) -> Result<Plan<'a>, Reason> {
+    /// The plan, or [`Reason::Work`] if that takes more than `budget`. Only then may it be called again. The line
+    /// that it is working on is finished if the meter allows. `folds` allows a plan that crosses half of a symmetric region.
+    pub(crate) fn attempt(
+        &mut self,
+        folds: bool,
+        budget: Ticks,
+        meter: &mut Meter<'_>,
+    ) -> Result<Plan<'a>, Reason> {
+        self.budget = budget;
         if !self.reader.gather(&self.model.region, meter)? {
             return Err(Reason::Work);
         }
@@ -145,6 +155,16 @@ impl<'a> Planner<'a> {
         })
     }
 
+    /// The least work that planning and evaluating take, however few the profiles are.
+    pub(crate) fn least_work(&self) -> f64 {
+        f64::from(self.model.lines(self.direction)) * LEAST_TICKS_PER_LINE
+    }
+
+    fn begin_line(&self, meter: &mut Meter<'_>) -> Result<(), Reason> {
+        meter.spend(TICKS_PER_LINE)?;
+        if meter.spent() > self.budget { Err(Reason::Work) } else { Ok(()) }
+    }
+
     fn pieces(&self) -> Option<&'a Pieces> {
         self.model.pieces.as_ref().filter(|pieces| lines::suits(pieces, self.direction))
     }
@@ -161,7 +181,8 @@ impl<'a> Planner<'a> {
             };
             lines.push(line + number % 2)?;
             profiles.push(self.image(line + number % 2, before, None, meter)?)?;
-            self.share_done = self.share_done.max(FORWARD_SHARE * f64::from(number + 1) / f64::from(count));
+            let share = f64::from(number + 1) / f64::from(count);
+            self.share_done = self.share_done.max(FORWARD_SHARE * share * share.sqrt());
         }
         if self.model.heights.is_none() {
             for (number, &line) in lines.iter().enumerate().rev() {
@@ -186,7 +207,7 @@ impl<'a> Planner<'a> {
         let accepted = self.graphs[earliest as usize + 1].determinized(OLD, meter)?;
         let mut profiles = self.automaton(&accepted, meter)?;
         for back in (1..=LINES_TO_SETTLE).rev() {
-            // Each height has its own last line, so only the first line's lack of a condition above it is certain.
+            // The rows of a model for each height are all alike, except for the conditions on the first.
             let number = if self.model.heights.is_some() { 1 } else { line_before(back) };
             let line = self.line(number, false, meter)?;
             profiles = self.image(line + back % 2, profiles, None, meter)?;
@@ -245,7 +266,7 @@ impl<'a> Planner<'a> {
         among: Option<AutomatonId>,
         meter: &mut Meter<'_>,
     ) -> Result<AutomatonId, Reason> {
-        spend(meter, TICKS_PER_LINE)?;
+        self.begin_line(meter)?;
         if let Some(&known) = self.images.get(&(line, given, among)) {
             return Ok(known);
         }
@@ -276,7 +297,7 @@ impl<'a> Planner<'a> {
         new: AutomatonId,
         meter: &mut Meter<'_>,
     ) -> Result<StepId, Reason> {
-        spend(meter, TICKS_PER_LINE)?;
+        self.begin_line(meter)?;
         if let Some(&known) = self.step_ids.get(&(old, line, new)) {
             return Ok(known);
         }
