@@ -2,7 +2,7 @@
 
 use crate::limits::{Meter, OutOfMemory, Reason};
 use crate::transfer::{Direction, Model, Scan};
-use crate::wang::{Region, Side, Tiling};
+use crate::wang::{Region, Side, Tiling, Wrap};
 
 const TICKS_PER_CELL: usize = 150;
 
@@ -39,7 +39,8 @@ impl<'a> Cutter<'a> {
         self.rows.prepare(&self.model.region, meter)
     }
 
-    /// The model of a window, with the colours that a valid `tiling` has along the cuts. A seam is cut too.
+    /// The model of a window, with the colours that a valid `tiling` has along the cuts. A window that goes all
+    /// the way round a wrapped axis wraps too.
     pub(crate) fn cut(
         &mut self,
         tiling: &Tiling,
@@ -47,7 +48,11 @@ impl<'a> Cutter<'a> {
         meter: &mut Meter<'_>,
     ) -> Result<Model<'a>, Reason> {
         let (Model { tiles, region, memory, .. }, Window { width, height, .. }) = (self.model, window);
-        let mut block = Region::builder(width, height);
+        let wrap = Wrap {
+            x: region.wrap().x && width == region.width(),
+            y: region.wrap().y && height == region.height(),
+        };
+        let mut block = Region::builder(width, height).wrap(wrap);
         for (x, y) in (0..height).flat_map(|y| (0..width).map(move |x| (x, y))) {
             meter.spend(TICKS_PER_CELL)?;
             let (column, row) = window.position((x, y), region);
@@ -59,7 +64,8 @@ impl<'a> Cutter<'a> {
                 block = block.pin(x, y, allowed.iter().copied());
             }
             let tile = tiling.get(column, row).expect("the tiling is valid");
-            let is_on_cut = [y == 0, x == width - 1, y == height - 1, x == 0];
+            let is_on_cut =
+                [y == 0 && !wrap.y, x == width - 1 && !wrap.x, y == height - 1 && !wrap.y, x == 0 && !wrap.x];
             for side in Side::ALL {
                 if is_on_cut[side as usize] && region.neighbor(column, row, side).is_some() {
                     block = block.edge(x, y, side, tiles.color_at(tile, side));

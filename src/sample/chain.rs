@@ -11,16 +11,16 @@ use crate::transfer::{Direction, Model, Sweep};
 use crate::wang::random::Random;
 use crate::wang::{Side, Tiling};
 
+/// The sides of the windows. A chain starts with the last, and takes the one before whenever they prove too dear.
+/// That happens only a few times, so it does not change the distribution that the chain approaches.
 const SIDES: [u32; 8] = [2, 3, 4, 6, 8, 10, 12, 16];
-/// The windows of one size that are tried before the chain starts.
-const PROBES: u32 = 16;
-/// Windows are made larger while a cell takes no more work than this. Their worth grows with their area, since a
-/// change spreads by diffusion, but their cost grows exponentially.
-const TICKS_PER_CELL: Ticks = 3_000;
-/// While no window has a second tiling, they may take this much.
-const TICKS_PER_RIGID_CELL: Ticks = 50_000;
-/// A window that takes more work than this stays as it is. That depends only on its surroundings.
-const MAX_TICKS_PER_WINDOW: Ticks = 30_000_000;
+/// What a cell of a window may take on average. A larger window is worth more, since a change spreads by diffusion,
+/// but its cost grows exponentially.
+const TICKS_PER_CELL: Ticks = 2_000;
+const TICKS_PER_CELL_AND_TILE: Ticks = 100;
+/// A window that takes this many times the average stays as it is. That depends only on its surroundings.
+const DEAREST_WINDOW: Ticks = 64;
+const TICKS_PER_WINDOW: usize = 5_000;
 
 pub(super) struct Chain<'a> {
     model: &'a Model<'a>,
@@ -28,86 +28,83 @@ pub(super) struct Chain<'a> {
     cutter: Cutter<'a>,
     pub(super) tiling: Tiling,
     random: Random,
-    /// The side of the windows.
-    pub(super) side: u32,
+    /// An index into [`SIDES`].
+    size: usize,
 }
 
 impl<'a> Chain<'a> {
-    /// Starts from a valid tiling, and chooses the size of the windows by trying some.
+    /// Starts from a valid tiling.
     pub(super) fn new(
         model: &'a Model<'a>,
         weights: &'a Weights,
         (tiling, random): (Tiling, Random),
         meter: &mut Meter<'_>,
     ) -> Result<Self, Reason> {
-        let mut chain =
-            Self { model, weights, cutter: Cutter::new(model, meter)?, tiling, random, side: SIDES[0] };
-        while !chain.cutter.prepare(meter)? {}
-        let (width, height) = (model.region.width(), model.region.height());
-        let mut is_rigid = true;
-        for side in SIDES {
-            let (columns, rows) = (side.min(width), side.min(height));
-            let allowed =
-                if is_rigid { TICKS_PER_RIGID_CELL } else { TICKS_PER_CELL } * Ticks::from(side * side);
-            let end = meter.spent() + allowed * Ticks::from(PROBES);
-            for _ in 0..PROBES {
-                let (left, top) =
-                    (chain.random.below(width - columns + 1), chain.random.below(height - rows + 1));
-                is_rigid &= !chain.redraw(Window { left, top, width: columns, height: rows }, meter)?;
-                if meter.spent() > end {
-                    return Ok(chain);
-                }
-            }
-            chain.side = side;
-            if side >= width.max(height) {
-                break;
-            }
-        }
-        Ok(chain)
+        let mut cutter = Cutter::new(model, meter)?;
+        while !cutter.prepare(meter)? {}
+        Ok(Self { model, weights, cutter, tiling, random, size: SIDES.len() - 1 })
+    }
+
+    pub(super) fn side(&self) -> u32 {
+        SIDES[self.size]
     }
 
     /// Draws every window of a grid that is shifted at random. Each overlaps the next by half.
     pub(super) fn sweep(&mut self, meter: &mut Meter<'_>) -> Result<(), Reason> {
-        let region = &self.model.region;
-        let columns = self.spans(region.width(), region.wrap().x);
-        for (top, height) in self.spans(region.height(), region.wrap().y) {
-            for (left, width) in columns.clone() {
-                self.redraw(Window { left, top, width, height }, meter)?;
-            }
+        while !self.try_sweep(meter)? {
+            self.size -= 1;
         }
         Ok(())
     }
 
+    /// Returns false as soon as the windows prove too dear, if there are smaller ones.
+    fn try_sweep(&mut self, meter: &mut Meter<'_>) -> Result<bool, Reason> {
+        let Model { tiles, region, .. } = self.model;
+        let per_cell = TICKS_PER_CELL + TICKS_PER_CELL_AND_TILE * tiles.len() as Ticks;
+        let per_window = per_cell * Ticks::from(self.side().pow(2));
+        let mut allowed = meter.spent() + per_window * DEAREST_WINDOW / 2;
+        let columns = self.spans(region.width(), region.wrap().x);
+        for (top, height) in self.spans(region.height(), region.wrap().y) {
+            for (left, width) in columns.clone() {
+                let window = Window { left, top, width, height };
+                meter.slice(per_window * DEAREST_WINDOW, |meter| self.redraw(window, meter)).0?;
+                // Cheap windows, such as those over holes, save up only a little for dear ones.
+                allowed = (allowed + per_window).min(meter.spent() + per_window * DEAREST_WINDOW / 2);
+                if meter.spent() > allowed && self.size > 0 {
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+
     /// The start and the length of the windows along one axis.
     fn spans(&mut self, len: u32, wraps: bool) -> impl Iterator<Item = (u32, u32)> + Clone + use<> {
-        let (side, stride) = (self.side.min(len), self.side / 2);
+        let (side, stride) = (self.side().min(len), self.side() / 2);
         let shift = self.random.below(if wraps { len } else { stride });
         let count = if wraps { len.div_ceil(stride) } else { (len - side + shift).div_ceil(stride) + 1 };
-        (0..if side == len && !wraps { 1 } else { count }).map(move |number| match wraps {
+        (0..if side == len { 1 } else { count }).map(move |number| match wraps {
             true => ((number * stride + shift) % len, side),
             false => ((number * stride).saturating_sub(shift).min(len - side), side),
         })
     }
 
-    /// Draws a window anew. Returns whether it has several tilings.
-    fn redraw(&mut self, window: Window, meter: &mut Meter<'_>) -> Result<bool, Reason> {
+    /// Draws a window anew, unless the meter is out first.
+    fn redraw(&mut self, window: Window, meter: &mut Meter<'_>) -> Result<(), Reason> {
+        meter.spend(TICKS_PER_WINDOW)?;
         let block = self.cutter.cut(&self.tiling, window, meter)?;
         let direction = Direction::new(&block.region, Side::South);
         let mut sweep = match Sweep::of_cells(&block, direction, Trellis::new(self.weights)?)? {
             Some(sweep) => sweep,
             None => Sweep::of_colors(&block, direction, None, Trellis::new(self.weights)?, meter)?,
         };
-        let (is_done, _) = meter.slice(MAX_TICKS_PER_WINDOW, |meter| sweep.advance(f64::INFINITY, meter));
-        meter.spend(0)?;
-        if !is_done? {
-            return Ok(false);
+        if !sweep.advance(f64::INFINITY, meter)? {
+            return Ok(());
         }
-        let has_choice = sweep.values.has_choice();
         let put = |position, tile| {
             let (x, y) = window.position(position, &self.model.region);
             self.tiling.set(x, y, Some(tile));
         };
-        Source::Sparse(Box::new(sweep)).draw(&mut self.random, put, meter)?;
-        Ok(has_choice)
+        Source::Sparse(Box::new(sweep)).draw(&mut self.random, put, meter)
     }
 }

@@ -128,13 +128,13 @@ pub fn sample_by_sweeps(
     let _tiling = model.memory.claim(Tiling::bytes(region.positions(), tiles.len()))?;
     let (weights, meter) = (Weights::of(tiles, &model.memory)?, &mut Meter::unlimited(options));
     let mut chain = Chain::new(&model, &weights, (tiling, Random::new(options.seed.unwrap_or(0))), meter)?;
-    let mut progress = ChainProgress { sweeps: 0, window: chain.side };
+    let mut progress = ChainProgress { sweeps: 0, window: chain.side() };
     report(progress);
     for _ in 0..number {
         for _ in 0..sweeps.get() {
             options.should_stop_after(meter.spent()).map_or(Ok(()), Err)?;
             chain.sweep(meter)?;
-            progress.sweeps += 1;
+            progress = ChainProgress { sweeps: progress.sweeps + 1, window: chain.side() };
             report(progress);
         }
         if visit(verified(&model, &chain.tiling)?).is_break() {

@@ -41,13 +41,6 @@ impl<'a> Trellis<'a> {
         self.current.is_empty()
     }
 
-    /// Whether there is more than one tiling.
-    pub(super) fn has_choice(&self) -> bool {
-        let transition = |index: u32| self.transitions.get(index as usize);
-        std::iter::successors(transition(self.current[0]), |last| transition(last.source))
-            .any(|last| last.earlier != START)
-    }
-
     /// The labels of a random tiling, from the last cell back to the first.
     pub(super) fn draw(&self, random: &mut Random) -> impl Iterator<Item = Label> {
         let mut index = self.current[0];

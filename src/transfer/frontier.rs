@@ -1,7 +1,6 @@
 //! A set of profiles, moved on by one cell at a time. There may be millions, so they lie in flat arrays.
 
 use hashbrown::HashTable;
-use hashbrown::hash_table::Entry;
 
 use super::labels::{Label, label_of};
 use super::moves::{CLEAR, Lookahead};
@@ -192,11 +191,13 @@ impl Frontier {
                 let stored = |&index: &u32| &next.profiles[index as usize * words..][..words];
                 // Comparing word by word is quicker than a call to `memcmp` for a few words.
                 let is_it = |index: &u32| stored(index).iter().eq(&*scratch);
-                reserve_entry(positions, positions_claim, |index| hash(stored(index)))?;
-                let index = match positions.entry(hash(scratch), is_it, |index| hash(stored(index))) {
-                    Entry::Occupied(known) => *known.get() as usize,
-                    Entry::Vacant(entry) => {
-                        entry.insert(next.lookaheads.len() as u32);
+                let key = hash(scratch);
+                let index = match positions.find(key, is_it) {
+                    Some(&known) => known as usize,
+                    None => {
+                        reserve_entry(positions, positions_claim, |index| hash(stored(index)))?;
+                        positions
+                            .insert_unique(key, next.lookaheads.len() as u32, |index| hash(stored(index)));
                         next.profiles.extend(scratch.iter().copied())?;
                         next.lookaheads.push(step.lookahead)?;
                         next.lookaheads.len() - 1

@@ -17,13 +17,13 @@ use crate::limits::{Meter, OutOfMemory, Reason, Ticks};
 /// The moves are found anew once they take this much memory.
 const MAX_TABLE_BYTES: usize = 32 << 20;
 /// The work of moving one word of a profile across a cell, for profiles of colours and of taken cells.
-const TICKS_PER_COLORS: f64 = 30.0;
+const TICKS_PER_COLORS: f64 = 22.0;
 const TICKS_PER_CELLS: f64 = 18.0;
 /// The pace so far may raise an estimate to this many times the work so far.
-const MOST_BY_PACE: f64 = 3.0;
+const MOST_BY_PACE: f64 = 2.0;
 /// With this many profiles, their growth along a line is extrapolated to its end.
-const PROFILES_TO_FORECAST: usize = 1 << 20;
-/// A sweep is given up if the forecast is this many times the memory that there is.
+const PROFILES_TO_FORECAST: usize = 1 << 18;
+/// A sweep is given up if such a forecast is this many times the memory that there is.
 const HOPELESS: f64 = 100.0;
 /// What a profile takes beside its words and its value, in a hash table that has just grown.
 const INDEX_BYTES: usize = 24;
@@ -292,10 +292,11 @@ impl<'a, V: Values> Sweep<'a, V> {
             peak *= (states as f64 / earlier_states as f64).powf(cells);
         }
         if V::ACCUMULATES {
-            bytes_each *= self.cells_left() as f64 / 2.0;
+            // This allows for profiles that become fewer, as they do towards the far side.
+            bytes_each *= self.cells_left() as f64 / 4.0;
         }
         let needed = peak * (2.0 * (bytes_each + (8 * self.words()) as f64) + INDEX_BYTES as f64);
-        let doubt = if peak > states as f64 { HOPELESS } else { HOPELESS.sqrt() };
+        let doubt = if peak > states as f64 { HOPELESS } else { 1.0 };
         self.model
             .memory
             .check((needed / doubt) as u64)

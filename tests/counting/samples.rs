@@ -49,9 +49,10 @@ fn exact_samples_follow_the_weights() {
 
 #[test]
 fn a_chain_follows_the_weights() {
-    // The strip is longer than any window, so only their overlap can mix it.
+    // These are longer than any window, so only the overlap of the windows can mix them.
     let strip = problem(r#""pieces": ["1x5", "1x7", "1x2"], "weights": [1, 3, 0.5]"#, 19, 1);
-    for problem in weighted_problems().into_iter().chain([strip]) {
+    let ring = problem(r#""pieces": ["1x5", "1x2"], "weights": [2, 1], "wrap": "x""#, 17, 1);
+    for problem in weighted_problems().into_iter().chain([strip, ring]) {
         assert!(samples_fit(&problem, 400, Some(3)), "{problem:?}");
     }
 }

@@ -68,9 +68,12 @@ pub fn run(Arguments { file, seed, number, sweeps, limits }: Arguments) -> Outco
 
 fn show_chain(ChainProgress { sweeps, window, .. }: ChainProgress, all_sweeps: f64, status: &Status) {
     if sweeps == 0 {
-        note(format_args!(
-            "these tilings come from a Markov chain with windows of side {window}, so they are neither exact nor independent"
-        ));
+        note("these tilings come from a Markov chain, so they are neither exact nor independent");
     }
-    status.say(|| format!("sweep {sweeps}, {}", status.forecast(sweeps as f64 / all_sweeps)));
+    status.say(|| {
+        format!(
+            "sweep {sweeps} with windows of side {window}, {}",
+            status.forecast(sweeps as f64 / all_sweeps)
+        )
+    });
 }

@@ -104,7 +104,8 @@ impl<'a, G: Goal<'a>> Race<'a, '_, G> {
             let entrant = entrant.as_ref()?;
             let if_leading = |outlook| if leader == Some(entrant) { outlook } else { Outlook::Unlikely };
             let (outlook, next_step) = match entrant {
-                Entrant::Solving(work) => (Outlook::Probing, *work),
+                // It goes ahead by half of its work, since a refutation saves all other work.
+                Entrant::Solving(work) => (Outlook::Probing, work / 2),
                 Entrant::Blocks(_) => (Outlook::Probing, 0),
                 // It waits until it could have listed the tilings that are known to exist, at a tick for each cell.
                 Entrant::Listing(listing) => {

@@ -11,6 +11,7 @@ mod evaluation;
 mod graph;
 mod kernel;
 mod lines;
+mod pass;
 mod plan;
 mod planner;
 mod program;

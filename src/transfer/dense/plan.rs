@@ -5,7 +5,7 @@ use super::super::labels::Labels;
 use super::super::model::Model;
 use super::automaton::Automaton;
 use super::evaluation::Compiled;
-use super::graph::{NEW, OLD};
+use super::graph::{NEW, OLD, Symbol};
 use super::kernel::LANES;
 use super::planner::StepId;
 use super::program::{Stage, WeightId};
@@ -73,6 +73,16 @@ impl<'a> Plan<'a> {
         (0..=self.lines.len()).map(|number| self.profiles(number).len())
     }
 
+    pub(super) fn lines_to_cross(&self) -> usize {
+        self.mirror.map_or(self.lines.len(), |mirror| mirror.far)
+    }
+
+    /// The symbols of the profile with this rank before the first line, by rising place.
+    pub(super) fn first_profile(&self, rank: usize) -> impl Iterator<Item = Symbol> {
+        let profiles = self.profiles(0);
+        profiles.arcs_of(rank).map(|arc| profiles.arc(arc).symbols[OLD])
+    }
+
     /// The number of results of one evaluation.
     pub(crate) fn results(&self) -> usize {
         self.model.heights.as_ref().map_or(1, |heights| heights.count as usize)
@@ -95,7 +105,7 @@ impl<'a> Plan<'a> {
     /// For each step, how often one pass runs it.
     fn uses(&self) -> Result<ClaimedVec<f64>, OutOfMemory> {
         let mut uses = ClaimedVec::filled(0.0, self.steps.len(), &self.model.memory)?;
-        let lines = &self.lines[..self.mirror.map_or(self.lines.len(), |mirror| mirror.far)];
+        let lines = &self.lines[..self.lines_to_cross()];
         let copy = self.mirror.and_then(|mirror| mirror.copy);
         lines.iter().chain(&copy).for_each(|&step| uses[step as usize] += 1.0);
         Ok(uses)
@@ -116,7 +126,10 @@ impl<'a> Plan<'a> {
         match fits(narrow) {
             Ok(_) if wide.ticks < narrow.ticks && fits(wide).is_ok() => Ok(wide),
             // The values at the mirror take a third array.
-            Err(_) if self.mirror.take().is_some() => self.cost(demand, meter),
+            Err(_) if self.arrays() > 2 => {
+                self.mirror = None;
+                self.cost(demand, meter)
+            }
             outcome => Ok(outcome?),
         }
     }
@@ -132,14 +145,13 @@ impl<'a> Plan<'a> {
                 .fold(cost.states.max(step.states(0)), f64::max);
             meter.spend(300 * step.graph.steps())?;
         }
-        cost.values = (2.0 * cost.states + self.kept_states()) * lanes as f64;
+        cost.values = cost.states * (self.arrays() * lanes) as f64;
         Ok(cost)
     }
 
-    /// The states that are kept at the mirror, beside those of the two arrays that take turns.
-    pub(super) fn kept_states(&self) -> f64 {
-        let keeps = |mirror: &Mirror| mirror.near != mirror.far || mirror.copy.is_some();
-        self.mirror.filter(keeps).map_or(0.0, |mirror| self.profiles(mirror.far).len())
+    /// The arrays of a pass. A third is needed if more is computed while the values at the mirror are kept.
+    pub(super) fn arrays(&self) -> usize {
+        2 + usize::from(self.mirror.is_some_and(|mirror| mirror.near != mirror.far || mirror.copy.is_some()))
     }
 
     /// Makes the programs. `classes` is what the [`Planner`](super::Planner) was given.

@@ -8,6 +8,7 @@ use super::super::labels::Label;
 use super::evaluation::{Compiled, Supervision};
 use super::graph::{Edge, NEW, OLD};
 use super::kernel::Semiring;
+use super::pass::{Start, Worker};
 use super::program::running_sums;
 use crate::collections::ClaimedVec;
 use crate::limits::{Meter, Reason};
@@ -26,7 +27,7 @@ impl Compiled<'_> {
         let (sharing, _, _claims) = self.divide_threads(threads, 1);
         let (mut history, mut meter) = (ClaimedVec::new(memory), Meter::unlimited(interrupt));
         history.push(ClaimedVec::filled(R::ONE, 1, memory)?)?;
-        self.visit_lines(ring, &mut self.workspace(sharing)?, interrupt, &mut |values| {
+        Worker::new(self, sharing, interrupt)?.pass(ring, &[Start::ANY], &mut |values| {
             let mut kept = ClaimedVec::with_capacity(values.len() / self.cost.lanes, memory)?;
             for piece in values.chunks(1 << 16) {
                 kept.extend(piece.iter().step_by(self.cost.lanes).copied())?;
