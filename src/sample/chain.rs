@@ -16,7 +16,7 @@ use crate::wang::{Side, Tiling};
 const SIDES: [u32; 8] = [2, 3, 4, 6, 8, 10, 12, 16];
 /// What a cell of a window may take on average. A larger window is worth more, since a change spreads by diffusion,
 /// but its cost grows exponentially.
-const TICKS_PER_CELL: Ticks = 2_000;
+const TICKS_PER_CELL: Ticks = 1_000;
 const TICKS_PER_CELL_AND_TILE: Ticks = 100;
 /// A window that takes this many times the average stays as it is. That depends only on its surroundings.
 const DEAREST_WINDOW: Ticks = 64;
@@ -67,7 +67,10 @@ impl<'a> Chain<'a> {
         for (top, height) in self.spans(region.height(), region.wrap().y) {
             for (left, width) in columns.clone() {
                 let window = Window { left, top, width, height };
-                meter.slice(per_window * DEAREST_WINDOW, |meter| self.redraw(window, meter)).0?;
+                match meter.slice(per_window * DEAREST_WINDOW, |meter| self.redraw(window, meter)).0 {
+                    Err(Reason::Memory(_)) if self.size > 0 => return Ok(false),
+                    outcome => outcome?,
+                }
                 // Cheap windows, such as those over holes, save up only a little for dear ones.
                 allowed = (allowed + per_window).min(meter.spent() + per_window * DEAREST_WINDOW / 2);
                 if meter.spent() > allowed && self.size > 0 {

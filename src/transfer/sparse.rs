@@ -23,8 +23,10 @@ const TICKS_PER_CELLS: f64 = 18.0;
 const MOST_BY_PACE: f64 = 2.0;
 /// With this many profiles, their growth along a line is extrapolated to its end.
 const PROFILES_TO_FORECAST: usize = 1 << 18;
-/// A sweep is given up if such a forecast is this many times the memory that there is.
-const HOPELESS: f64 = 100.0;
+/// A sweep is given up if such a forecast is this many times the memory that there is. Sampling gives up sooner,
+/// since a Markov chain can take its place.
+const DOUBT_IN_SUMS: f64 = 100.0;
+const DOUBT_IN_SAMPLING: f64 = 2.0;
 /// What a profile takes beside its words and its value, in a hash table that has just grown.
 const INDEX_BYTES: usize = 24;
 
@@ -285,21 +287,17 @@ impl<'a, V: Values> Sweep<'a, V> {
         let (earlier_cell, earlier_states) = self.doublings[0];
         self.doublings.rotate_left(1);
         self.doublings[DOUBLINGS - 1] = (cell, states);
-        let is_within_line = cell - earlier_cell <= self.place.into();
-        let (mut peak, mut bytes_each) = (states as f64, self.values.bytes_each() as f64);
-        if states >= PROFILES_TO_FORECAST && is_within_line {
-            let cells = f64::from(self.direction.width - self.place) / (cell - earlier_cell) as f64;
-            peak *= (states as f64 / earlier_states as f64).powf(cells);
+        let mut growth = 1.0;
+        if states >= PROFILES_TO_FORECAST && cell - earlier_cell <= self.place.into() {
+            let spans_left = f64::from(self.direction.width - self.place) / (cell - earlier_cell) as f64;
+            growth = (states as f64 / earlier_states as f64).powf(spans_left);
         }
-        if V::ACCUMULATES {
-            // This allows for profiles that become fewer, as they do towards the far side.
-            bytes_each *= self.cells_left() as f64 / 4.0;
-        }
-        let needed = peak * (2.0 * (bytes_each + (8 * self.words()) as f64) + INDEX_BYTES as f64);
-        let doubt = if peak > states as f64 { HOPELESS } else { 1.0 };
-        self.model
-            .memory
-            .check((needed / doubt) as u64)
-            .map_err(|refusal| OutOfMemory { needed: needed as u64, ..refusal })
+        // What is kept of each cell is halved, since the profiles often become fewer towards the far side.
+        let layers = if V::ACCUMULATES { self.cells_left() as f64 / 2.0 } else { 2.0 };
+        let bytes_each = layers * self.values.bytes_each() as f64 + (16 * self.words() + INDEX_BYTES) as f64;
+        let needed = states as f64 * growth * bytes_each;
+        let doubt = growth.min(if V::ACCUMULATES { DOUBT_IN_SAMPLING } else { DOUBT_IN_SUMS });
+        let fits = self.model.memory.check((needed / doubt) as u64);
+        fits.map_err(|refusal| OutOfMemory { needed: needed as u64, ..refusal })
     }
 }

@@ -40,7 +40,7 @@ fn a_count_that_cannot_fit_says_so_after_little_work_with_what_it_needs() {
 #[test]
 fn progress_is_reported_until_the_count_is_cancelled() {
     for Problem { tiles, region } in
-        [problem(r#""tiles": "cohen""#, 2, 30_000), problem(HARD_SQUARES, 18, 18)]
+        [problem(r#""tiles": "cohen""#, 2, 30_000), problem(HARD_SQUARES, 22, 22)]
     {
         let cancel = Cancel::default();
         let options = Options { cancel: Some(cancel.clone()), ..Options::default() };

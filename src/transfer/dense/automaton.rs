@@ -34,6 +34,11 @@ impl Automaton {
         Ok(Self { pop: push.reversed(meter)?, push, sizes, offsets })
     }
 
+    pub(super) fn bytes(&self) -> u64 {
+        (2 * size_of_val(&*self.push.edges) + size_of_val(&*self.offsets) + 2 * size_of_val(&*self.sizes))
+            as u64
+    }
+
     /// The node of the full stacks.
     pub(super) fn top(&self) -> u32 {
         self.sizes.len() as u32 - 1

@@ -180,7 +180,13 @@ impl<'a> Planner<'a> {
                 false => self.graph(Source::Symbols { of: before, copies: false }, meter)?,
             };
             lines.push(line + number % 2)?;
-            profiles.push(self.image(line + number % 2, before, None, meter)?)?;
+            let (known, after) = (self.automata.len(), self.image(line + number % 2, before, None, meter)?);
+            profiles.push(after)?;
+            if self.automata.len() > known {
+                // Automata that have not settled are taken to go on changing, for as many lines as a line has places.
+                let lines_left = (count - number.min(count)).min(self.direction.width);
+                memory.check(self.automata[after as usize].bytes() * u64::from(lines_left))?;
+            }
             let share = f64::from(number + 1) / f64::from(count);
             self.share_done = self.share_done.max(FORWARD_SHARE * share * share.sqrt());
         }
