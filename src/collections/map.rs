@@ -37,6 +37,16 @@ pub(crate) fn reserve_entry<T>(
     })
 }
 
+/// Replaces a table by an empty one of twice the capacity, or a small one. Unlike [`reserve_entry`], this leaves it to
+/// the caller to put the entries back, which takes long enough to need a look at the deadline now and then.
+pub(crate) fn double_emptied<T>(table: &mut HashTable<T>, claim: &mut Claim) -> Result<(), OutOfMemory> {
+    let capacity = std::mem::take(table).capacity();
+    claim.shrink_to(0);
+    grow_table::<T>(claim, capacity, || {
+        table.try_reserve((capacity + 1).max(8), |_| 0).ok().map(|()| table.allocation_size())
+    })
+}
+
 /// A hash map whose capacity is claimed from a [`Memory`]. It reads as a `HashMap`.
 #[derive(Debug)]
 pub(crate) struct ClaimedMap<K, V> {

@@ -8,5 +8,5 @@ mod map;
 mod vec;
 
 pub(crate) use interner::Interner;
-pub(crate) use map::{ClaimedMap, reserve_entry};
+pub(crate) use map::{ClaimedMap, double_emptied, reserve_entry};
 pub(crate) use vec::{ClaimedVec, reserve_in};

@@ -28,8 +28,8 @@ const EXPLOSION: usize = 32;
 const LINES_TO_SETTLE: u32 = 32;
 /// The method gives up rather than move this many profiles across a cell.
 const HOPELESS: f64 = 1e9;
-/// The most by which looking further ahead is hoped to shrink the sets.
-const HOPE_IN_LOOKING: f64 = 1e4;
+/// A deeper lookahead is not expected to shrink the sets by more than this factor.
+const MOST_GAIN_FROM_LOOKAHEAD: f64 = 1e4;
 
 const TICKS_PER_KNOWN_LINE: usize = 14;
 const TICKS_PER_NEW_LINE: usize = 162;
@@ -52,7 +52,7 @@ pub(crate) struct BreadthFirst {
     trail: Option<Trail>,
     /// While drawing, the index of the profile after the next line.
     target: u32,
-    passages: ClaimedVec<(u32, TileId)>,
+    paths: ClaimedVec<(u32, TileId)>,
 }
 
 impl BreadthFirst {
@@ -72,7 +72,7 @@ impl BreadthFirst {
             uniform_since: 0,
             trail: Some(Trail::new(memory)),
             target: 0,
-            passages: ClaimedVec::new(memory),
+            paths: ClaimedVec::new(memory),
         })
     }
 
@@ -140,15 +140,16 @@ impl BreadthFirst {
         profiles * width as f64 * f64::from(LINES_TO_SETTLE.min(scan.direction.lines - self.number))
     }
 
-    /// After a cell that has left many profiles, gives up or begins the line again with more look-ahead.
-    fn copes_with_growth(&mut self, scan: &Scan<'_>) -> bool {
+    /// After a cell that has left many profiles, begins the line again with more lookahead if that may help. Returns
+    /// whether it is worth going on.
+    fn adapt_to_growth(&mut self, scan: &Scan<'_>) -> bool {
         let (work, can_look_further) = (self.expected_work(scan), self.depth < self.max_depth);
         let is_crowded = self.frontier.len() > PROFILES_BEFORE_LOOKING << (2 * self.depth);
         if can_look_further && (is_crowded || work > HOPELESS) {
             self.depth += 1;
             self.sizes.clear();
         }
-        work <= if can_look_further { HOPELESS * HOPE_IN_LOOKING } else { HOPELESS }
+        work <= if can_look_further { HOPELESS * MOST_GAIN_FROM_LOOKAHEAD } else { HOPELESS }
     }
 }
 
@@ -178,7 +179,7 @@ impl Traversal for BreadthFirst {
                 return Ok(Status::Refuted);
             } else if place + 1 == scan.direction.width as usize {
                 self.end_line(meter)?;
-            } else if self.frontier.len() > PROFILES_BEFORE_LOOKING && !self.copes_with_growth(scan) {
+            } else if self.frontier.len() > PROFILES_BEFORE_LOOKING && !self.adapt_to_growth(scan) {
                 return Ok(Status::GaveUp);
             }
         }
@@ -202,16 +203,16 @@ impl Traversal for BreadthFirst {
         if source.drawn_at == NOT_DRAWN {
             let line = scan.line(number, 0, meter)?;
             self.frontier.load(self.history.profile(step.from, source.index))?;
-            self.passages.clear();
+            self.paths.clear();
             let goal = self.history.profile(step.to, self.target);
-            let mut payload = Passages { goal, list: &mut self.passages, before: 0, start: 0 };
+            let mut payload = PathsToGoal { goal, list: &mut self.paths, before: 0, start: 0 };
             for place in 0..scan.direction.width {
                 while !self.frontier.cross(scan, (line, place), &mut payload, meter)? {}
             }
             assert_eq!(self.frontier.profiles(), goal, "a profile's source leads to it");
-            let mut index = self.passages.len() - 1;
+            let mut index = self.paths.len() - 1;
             writer.draw(|| {
-                let (before, tile) = self.passages[index];
+                let (before, tile) = self.paths[index];
                 index = before as usize;
                 tile
             });
@@ -250,7 +251,7 @@ impl Payload for Origins {
 }
 
 /// The ways through one line that lead towards one profile.
-struct Passages<'a> {
+struct PathsToGoal<'a> {
     goal: &'a [u64],
     /// For each profile after each cell, the entry for the profile before it, and the tile between.
     list: &'a mut ClaimedVec<(u32, TileId)>,
@@ -259,7 +260,7 @@ struct Passages<'a> {
     start: usize,
 }
 
-impl Payload for Passages<'_> {
+impl Payload for PathsToGoal<'_> {
     fn bytes_each(&self) -> usize {
         size_of::<(u32, TileId)>()
     }

@@ -1,4 +1,5 @@
-//! What is asked of a cell, as a number: most cells share theirs with many others.
+//! The *type* of a cell is the tiles that it may hold and what lies across each of its sides. Most cells share
+//! their type with many others, so types are numbered, and moves are found once for each.
 
 use crate::collections::{ClaimedMap, ClaimedVec, Interner};
 use crate::limits::{Memory, Meter, OutOfMemory, Reason};
@@ -15,7 +16,7 @@ pub(super) const PLAIN: TypeId = 1;
 
 const TICKS_PER_NEW_TYPE: usize = 216;
 
-/// What lies across a side. Where conditions disagree, the least holds.
+/// What lies across a side. Where conditions disagree, the earliest of these variants holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Link {
     Nothing,

@@ -15,6 +15,8 @@ use crate::limits::{Memory, Meter, OutOfMemory, Reason};
 
 /// Successors are collected for this many profiles before any is looked up, so that their cache misses overlap.
 const BATCH: usize = 64;
+/// The table is cleared in pieces of this many entries, between which the deadline is looked at.
+const PIECE: usize = 1 << 16;
 /// No profile has its highest bit set, since each has been shifted.
 const VACANT: u64 = u64::MAX;
 
@@ -138,15 +140,15 @@ impl<'a> Cover<'a> {
         let shapes = self.shapes_at[self.line * self.direction.width as usize + place as usize].clone();
         if self.moved == 0 {
             self.next.clear();
-            self.index_next(self.current.len())?;
+            self.index_next(self.current.len(), meter)?;
             self.successors
                 .resize(BATCH.min(self.current.len()) * (shapes.len() + 1), Successor::default())?;
-            meter.spend(TICKS_PER_CELL + self.table.len())?;
+            meter.spend(TICKS_PER_CELL)?;
         }
         while self.moved < self.current.len() {
             let found = self.collect_successors(shapes.clone());
             if 3 * (self.next.len() + found) > 2 * self.table.len() {
-                self.index_next(self.next.len() + found)?;
+                self.index_next(self.next.len() + found, meter)?;
             }
             self.add_successors(found, payload)?;
             meter.charge(
@@ -167,16 +169,22 @@ impl<'a> Cover<'a> {
     }
 
     /// Makes a table with room for `profiles`, which holds those of `next`.
-    fn index_next(&mut self, profiles: usize) -> Result<(), OutOfMemory> {
+    fn index_next(&mut self, profiles: usize, meter: &mut Meter<'_>) -> Result<(), Reason> {
         let len = (2 * profiles).next_power_of_two().max(4);
         u32::try_from(len).map_err(|_| self.table.memory().allocation_failed(len as u64))?;
         self.table.clear();
         if len > self.table.capacity() {
             drop(self.table.take());
+            self.table.reserve(len)?;
         }
-        self.table.resize(len, (VACANT, 0))?;
+        while self.table.len() < len {
+            let piece = PIECE.min(len);
+            self.table.resize(self.table.len() + piece, (VACANT, 0))?;
+            meter.spend(piece)?;
+        }
         for (index, &profile) in (0..).zip(&self.next) {
             *entry_for(&mut self.table, profile) = (profile, index);
+            meter.spend(TICKS_PER_MOVE)?;
         }
         Ok(())
     }
@@ -205,6 +213,7 @@ impl<'a> Cover<'a> {
 
     fn add_successors(&mut self, found: usize, payload: &mut impl Payload) -> Result<(), OutOfMemory> {
         let successors = &self.successors[..found];
+        // Reading the first entry of each before any branch depends on one brings them all into the cache at once.
         let first_probe = |successor: &Successor| self.table[home_of(&self.table, successor.profile)].0;
         std::hint::black_box(successors.iter().map(first_probe).fold(0, u64::wrapping_add));
         for &Successor { profile, from, label } in successors {

@@ -1,8 +1,9 @@
 //! A depth-first walk over profiles, which finds a tiling where there are too many profiles to list.
 //!
-//! It remembers the profiles from which a line has failed, and looks further ahead the more it has to take
-//! back. When a profile returns within a stretch of equal lines, the lines between are repeated to the
-//! stretch's end. Failures are remembered by their hashes alone, so the walk never refutes.
+//! It backtracks, remembers the profiles from which a line has failed, and deepens its lookahead the more it has
+//! to take back. When a profile returns within a stretch of equal lines, the lines between are a period, which is
+//! repeated to the end of the stretch. Failures are remembered by their hashes alone, and two may collide, so
+//! running out of moves proves nothing.
 
 use std::hash::BuildHasher;
 
@@ -19,17 +20,18 @@ use super::writer::TilingWriter;
 use crate::collections::{ClaimedMap, ClaimedVec};
 use crate::limits::{Memory, Meter, OutOfMemory, Reason, Ticks};
 
-/// The entries of the table of dead ends within a line, which forgets.
+/// The size of the cache of dead ends within a line. A new entry overwrites an old one.
 const CACHE_ENTRIES: usize = 512;
 /// Failed profiles are forgotten from this number on, once the walk has left them this many lines behind.
 const FEW_FAILURES: usize = 1 << 13;
 const LEFT_BEHIND: u32 = 64;
 const MAX_FAILURES: usize = 1 << 22;
-/// Passing a line for the first time pays for taking back this many moves per place.
+/// Some backtracking is normal. Each line that is passed for the first time excuses this many retractions per cell.
 const RETRACTIONS_PER_CELL: u64 = 32;
-/// With this many unpaid, the walk looks one line ahead. Each further line takes four times as many.
+/// With this many retractions beyond those, the walk looks one line ahead. Each further line takes four times as many.
 const RETRACTIONS_BEFORE_LOOKING: u64 = 200;
-/// The patience per line passed on a square. It grows with the square of a region's slenderness.
+/// On a square region, the walk may be stuck for this much work for each line that it has passed. It gets more, by the
+/// square of the aspect ratio, on a long strip, where the other methods do worst.
 const PATIENCE_PER_LINE: f64 = 10_000.0;
 const MAX_PATIENCE: f64 = 1e10;
 
@@ -49,19 +51,22 @@ pub(crate) struct DepthFirst {
     /// The lines before this one were repeated, or tiled with less look-ahead, so they must be begun anew.
     stale_before: u32,
     depth: usize,
-    unpaid_retractions: u64,
+    excess_retractions: u64,
     /// The work of finding the moves at this depth.
-    looking: Ticks,
+    lookahead_work: Ticks,
 
     /// Hashes of a line's number with a profile from which it has failed.
     failures: ClaimedMap<u64, ()>,
+    /// The furthest line when the failures were last forgotten.
     failures_since: u32,
     /// Hashes of moves from which the end of the line cannot be reached, on this visit to it.
     dead_ends: Box<[u64; CACHE_ENTRIES]>,
+    /// Counts the visits to lines. It is a part of each hash, so raising it empties the cache.
     visit: u64,
     /// The moves before this place have led to the end of the line.
     live_before: u32,
 
+    /// The highest number of a line that has been begun.
     furthest: u32,
     /// The lines up to the furthest that were not repeated.
     lines_searched: u32,
@@ -79,8 +84,8 @@ impl DepthFirst {
             next: None,
             stale_before: 0,
             depth: 0,
-            unpaid_retractions: 0,
-            looking: 0,
+            excess_retractions: 0,
+            lookahead_work: 0,
             failures: ClaimedMap::new(memory),
             failures_since: 0,
             dead_ends: Box::new([0; _]),
@@ -98,12 +103,12 @@ impl DepthFirst {
     fn begin_line(&mut self, scan: &mut Scan<'_>, meter: &mut Meter<'_>) -> Result<(), Reason> {
         self.line = scan.line(self.number, self.depth, meter)?;
         if self.number > self.furthest {
-            let pay = RETRACTIONS_PER_CELL * u64::from(scan.direction.width);
-            self.unpaid_retractions = self.unpaid_retractions.saturating_sub(pay);
+            let excused = RETRACTIONS_PER_CELL * u64::from(scan.direction.width);
+            self.excess_retractions = self.excess_retractions.saturating_sub(excused);
             self.periods.reach(self.number, self.line, meter)?;
             (self.furthest, self.lines_searched) = (self.number, self.lines_searched + 1);
         }
-        if let Some(period) = self.periods.suspect(self.number, self.line, hash(&self.profile)) {
+        if let Some(period) = self.periods.possible_period(self.number, self.line, hash(&self.profile)) {
             self.repeat_lines(period, scan, meter)?;
         }
         (self.place, self.live_before, self.visit) = (0, 0, self.visit + 1);
@@ -145,7 +150,7 @@ impl DepthFirst {
         let offered = scan.packing.place(self.place).offered(&self.profile);
         let spent = meter.spent();
         let mut moves = scan.moves.find(scan.view(self.line, self.place), lookahead, offered, meter)?;
-        self.looking += meter.spent() - spent;
+        self.lookahead_work += meter.spent() - spent;
         Ok(moves.next())
     }
 
@@ -210,7 +215,7 @@ impl DepthFirst {
         // The next move opens the line's seam anew, on which the dead ends depend.
         self.visit += u64::from(self.place == 0 && scan.direction.wraps_line);
         self.next = (!step.is_last).then_some(id + 1);
-        self.unpaid_retractions += 1;
+        self.excess_retractions += 1;
     }
 
     fn retract_line(&mut self, scan: &mut Scan<'_>, meter: &mut Meter<'_>) -> Result<(), Reason> {
@@ -240,8 +245,9 @@ impl DepthFirst {
 
     /// The moves for one more line ahead cost several times as much to find as those so far.
     fn should_look_further(&self) -> bool {
-        let wasted = self.unpaid_retractions * (TICKS_PER_MOVE + TICKS_PER_RETRACTION) as Ticks;
-        self.unpaid_retractions > RETRACTIONS_BEFORE_LOOKING << (2 * self.depth) && wasted > 2 * self.looking
+        let wasted = self.excess_retractions * (TICKS_PER_MOVE + TICKS_PER_RETRACTION) as Ticks;
+        self.excess_retractions > RETRACTIONS_BEFORE_LOOKING << (2 * self.depth)
+            && wasted > 2 * self.lookahead_work
     }
 
     fn forget_old_failures(&mut self) {
@@ -261,7 +267,7 @@ impl Traversal for DepthFirst {
     ) -> Result<Status, Reason> {
         self.forget_old_failures();
         if self.depth < scan.max_depth && self.should_look_further() {
-            (self.depth, self.unpaid_retractions, self.looking) = (self.depth + 1, 0, 0);
+            (self.depth, self.excess_retractions, self.lookahead_work) = (self.depth + 1, 0, 0);
             self.restart_line(scan, meter)?;
         }
         while !meter.is_out() {

@@ -6,11 +6,12 @@ use super::labels::{Label, label_of};
 use super::moves::{CLEAR, Lookahead};
 use super::profile::{Place, hash};
 use super::scan::{Line, Scan};
-use crate::collections::{ClaimedVec, reserve_entry};
+use crate::collections::{ClaimedVec, double_emptied};
 use crate::limits::{Claim, Memory, Meter, OutOfMemory, Reason};
 
 const TICKS_PER_CELL: usize = 22;
 const TICKS_PER_PROFILE: usize = 7;
+const TICKS_TO_REINDEX: usize = 3;
 const TICKS_PER_MOVE: usize = 9;
 /// Each doubling of the profiles beyond this many makes a move dearer, as they leave the caches.
 pub(super) const CACHED_PROFILES: usize = 1 << 13;
@@ -26,7 +27,7 @@ impl Layer {
     }
 }
 
-/// What a method keeps for each profile, such as the number of ways to reach it.
+/// What is kept for each profile, such as the number of ways to reach it.
 pub(crate) trait Payload {
     /// The memory for one profile.
     fn bytes_each(&self) -> usize;
@@ -41,15 +42,16 @@ pub(crate) trait Payload {
     /// Those are numbered in the order in which they are first reached.
     fn carry(&mut self, from: usize, to: usize, label: Label, copies: u16) -> Result<(), OutOfMemory>;
 
-    /// The cell is done.
+    /// The cell is done, so the values after it become those before the next.
     fn arrive(&mut self);
 }
 
-pub(crate) struct Frontier {
+/// The profiles before a cell, and those found so far after it.
+pub(super) struct Frontier {
     words: usize,
     current: Layer,
     next: Layer,
-    /// Indexes `next` during a cell, and `current` after it.
+    /// Finds the index of a profile: in `next` during a cell, and in `current` once the cell is done.
     positions: HashTable<u32>,
     positions_claim: Claim,
     /// How many profiles have been moved across the cell.
@@ -59,7 +61,7 @@ pub(crate) struct Frontier {
 
 impl Frontier {
     /// Just the profile before the first cell.
-    pub(crate) fn new(scan: &Scan<'_>, memory: &Memory) -> Result<Self, OutOfMemory> {
+    pub(super) fn new(scan: &Scan<'_>, memory: &Memory) -> Result<Self, OutOfMemory> {
         let words = scan.packing.words();
         let mut frontier = Self {
             words,
@@ -84,21 +86,21 @@ impl Frontier {
         self.current.lookaheads.resize(profiles.len() / self.words, CLEAR)
     }
 
-    pub(crate) fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.current.lookaheads.len()
     }
 
-    pub(crate) fn profiles(&self) -> &[u64] {
+    pub(super) fn profiles(&self) -> &[u64] {
         &self.current.profiles
     }
 
     /// Whether a cell is begun but not done.
-    pub(crate) fn is_within_cell(&self) -> bool {
+    pub(super) fn is_within_cell(&self) -> bool {
         self.moved > 0
     }
 
     /// Frees the memory that is only needed within a cell.
-    pub(crate) fn rest(&mut self) {
+    pub(super) fn rest(&mut self) {
         assert!(!self.is_within_cell());
         self.next = Layer::new(self.scratch.memory());
         self.drop_positions();
@@ -110,7 +112,7 @@ impl Frontier {
     }
 
     /// The memory of the profiles before and after the cell.
-    pub(crate) fn bytes(&self) -> usize {
+    pub(super) fn bytes(&self) -> usize {
         let profiles = self.current.profiles.len() + self.next.profiles.len();
         profiles * size_of::<u64>() + self.positions.allocation_size()
     }
@@ -125,7 +127,7 @@ impl Frontier {
     /// Makes every move at one place from every profile. Returns false if the turn ends first, and must
     /// then be called again for the same cell.
     #[inline]
-    pub(crate) fn cross(
+    pub(super) fn cross(
         &mut self,
         scan: &mut Scan<'_>,
         (line, place): (Line, u32),
@@ -155,7 +157,7 @@ impl Frontier {
         }
         self.next.profiles.clear();
         self.next.lookaheads.clear();
-        // Clearing costs as much as the table is large.
+        // Clearing a table takes time in proportion to its capacity, so one that has become far too large is dropped.
         if self.positions.capacity() > 64 * self.len() + 1024 {
             self.drop_positions();
         }
@@ -195,7 +197,9 @@ impl Frontier {
                 let index = match positions.find(key, is_it) {
                     Some(&known) => known as usize,
                     None => {
-                        reserve_entry(positions, positions_claim, |index| hash(stored(index)))?;
+                        if positions.len() == positions.capacity() {
+                            grow(positions, positions_claim, &next.profiles, words, meter)?;
+                        }
                         positions
                             .insert_unique(key, next.lookaheads.len() as u32, |index| hash(stored(index)));
                         next.profiles.extend(scratch.iter().copied())?;
@@ -212,6 +216,23 @@ impl Frontier {
         }
         Ok(())
     }
+}
+
+/// Makes a larger index of `profiles`, each of which has so many words.
+#[cold]
+fn grow(
+    positions: &mut HashTable<u32>,
+    claim: &mut Claim,
+    profiles: &[u64],
+    words: usize,
+    meter: &mut Meter<'_>,
+) -> Result<(), Reason> {
+    double_emptied(positions, claim)?;
+    for (index, profile) in (0..).zip(profiles.chunks_exact(words)) {
+        positions.insert_unique(hash(profile), index, |_| unreachable!("there is room"));
+        meter.spend(TICKS_TO_REINDEX)?;
+    }
+    Ok(())
 }
 
 #[inline]

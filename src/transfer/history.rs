@@ -11,7 +11,7 @@ pub(super) type SetId = u32;
 pub(super) type StepId = u32;
 
 struct Set {
-    /// In words.
+    /// Where its profiles lie in [`History::profiles`].
     start: usize,
     end: usize,
     hash: u64,
@@ -19,7 +19,7 @@ struct Set {
     began: Option<u32>,
 }
 
-/// One kind of line leads from one set to another.
+/// What one kind of line does to a set of profiles.
 #[derive(Clone, Copy)]
 pub(super) struct Step {
     pub(super) from: SetId,
@@ -32,7 +32,7 @@ pub(super) struct Step {
 pub(super) struct Source {
     /// The index of a profile in the set before that leads to it.
     pub(super) index: u32,
-    /// A line of the tiling that makes this passage, or [`NOT_DRAWN`].
+    /// A line of the tiling that leads from that profile to this one and can be copied, or [`NOT_DRAWN`].
     pub(super) drawn_at: u32,
 }
 

@@ -1,10 +1,14 @@
 //! The transfer-matrix method: dynamic programming over the lines of a region, whose time is linear in a
 //! strip's length.
 //!
-//! The cells are visited line by line in some [`Direction`]. All that the cells done so far mean for the rest
-//! is their *profile*: the colours of the edges between the two. A [`Scan`] knows the moves that lead from one
-//! profile to the next. The solver looks for one path through them, [depth first](DepthFirst) or
-//! [breadth first](BreadthFirst), and counting adds up all paths.
+//! The cells are visited line by line in some [`Direction`]. All that the cells done so far mean for the rest is
+//! their *profile*: the colours of the edges between the two. A tiling is a path from profile to profile, with one
+//! transition for each cell.
+//!
+//! | Who | Wants | Uses |
+//! | --- | --- | --- |
+//! | The solver | One path | A [`Traversal`], [depth first](DepthFirst) or [breadth first](BreadthFirst), on the moves of a [`Scan`] |
+//! | Counting and sampling | A sum over all paths | A [`Model`], and either a [`Sweep`] of the sparse kernel or the [`dense`] kernel |
 
 mod breadth_first;
 mod cell_types;

@@ -1,9 +1,12 @@
 //! The moves that can be made at one cell, less those that the next few lines cannot follow.
 //!
-//! Most ways to finish a line are dead ends. So each profile carries a lookahead: the ways to tile the
-//! next lines as far along as its own has come, given the colours that it offers them. Only the
-//! colours at their open end matter, which makes a lookahead a state of a lazily built automaton.
-//! It follows from the profile, so it never splits a state. It takes seams for free sides.
+//! In a tight tile set, most ways to finish a line are dead ends, because no further line fits on them. So each
+//! profile carries a *lookahead*: the ways to tile the next few lines as far along as its own line has come, given the
+//! colours that it offers them. A move is dropped if it leaves no such way. Of each way only the colours at its open
+//! end matter, so a lookahead is a set of open ends, and a state of an automaton that is built as it is needed.
+//!
+//! A lookahead is a function of its profile, so carrying it never turns one state into two. It ignores that the two
+//! ends of a wrapped line must match, which only makes it drop fewer moves than it could.
 
 use std::ops::Range;
 
@@ -16,7 +19,7 @@ use crate::wang::{Color, NO_TILE, Side, TileId, TileSet};
 
 /// The most lines that are looked ahead.
 pub(super) const MAX_DEPTH: usize = 6;
-/// No more lines are looked ahead than have this many tilings of a single place.
+/// Lookahead stops at the depth where a single column of cells has more tilings than this.
 const MAX_TILINGS_AHEAD: u64 = 4000;
 /// A lookahead with more open ends than this rules out too little to be worth its cost.
 const MAX_OPEN_ENDS: usize = 1 << 16;
@@ -27,7 +30,7 @@ const TICKS_PER_NEW_ENTRY: usize = 126;
 const TICKS_PER_NEW_LOOKAHEAD: usize = 72;
 const TICKS_PER_OPEN_END: usize = 22;
 
-/// The types of a cell and of those ahead of it, as a number.
+/// A *view* is the type of a cell together with the types of the cells ahead of it that are looked at.
 pub(crate) type ViewId = u32;
 pub(super) type MoveId = u32;
 pub(super) type Lookahead = u32;
@@ -36,7 +39,8 @@ pub(super) const CLEAR: Lookahead = 0;
 /// There was no room for the lookahead, so nothing is ruled out for the rest of the line.
 const UNKNOWN: Lookahead = Lookahead::MAX;
 
-/// Placing a tile. A side that has no neighbour, or is on a seam, has colour 0 here.
+/// Placing a tile. *Behind* and *ahead* are the sides towards the last line and the next, and *before* and *after*
+/// those towards the last place and the next. A side that has no neighbour, or is on a seam, has colour 0 here.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Move {
     pub(super) behind: Color,
@@ -45,7 +49,7 @@ pub(super) struct Move {
     pub(super) after: Color,
     /// The first of the tiles that make this move, or [`NO_TILE`] at a hole.
     pub(super) tile: TileId,
-    /// Their number.
+    /// The number of those tiles.
     pub(super) copies: u16,
     pub(super) lookahead: Lookahead,
     /// A bit for each side that is on a seam, by `Side as usize`.
@@ -69,6 +73,7 @@ pub(super) struct Moves {
     list: ClaimedVec<Move>,
     /// Each is a sorted set of open ends, and an open end packs one colour per line ahead.
     lookaheads: Interner<u64>,
+    /// Scratch space for the open ends with the colour that each offers to the next line ahead.
     partial: [ClaimedVec<(u64, Color)>; 2],
     ends: ClaimedVec<u64>,
 }

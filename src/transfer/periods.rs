@@ -1,4 +1,5 @@
-//! Notices when a walk seems to be back at a profile, within a stretch of equal lines.
+//! Notices when a depth-first walk may be back at an earlier profile, within a stretch of equal lines. It keeps only
+//! hashes, so the caller must compare the profiles.
 
 use super::scan::Line;
 use crate::collections::ClaimedVec;
@@ -6,7 +7,7 @@ use crate::limits::{Memory, Meter, OutOfMemory};
 
 const FEWEST_ENTRIES: usize = 256;
 const MOST_ENTRIES: usize = 1 << 20;
-/// Profiles that fail take entries too, so a period needs more of them than it has lines.
+/// Profiles that lead nowhere overwrite entries too, so the table grows to several entries for each line.
 const ENTRIES_PER_LINE: usize = 8;
 
 pub(super) struct Periods {
@@ -50,7 +51,7 @@ impl Periods {
     /// Notes the profile with which a line begins. Returns how many lines ago it may have been met, if
     /// those lines and the one before them are like this one.
     #[inline]
-    pub(super) fn suspect(&mut self, number: u32, line: Line, hash: u64) -> Option<u32> {
+    pub(super) fn possible_period(&mut self, number: u32, line: Line, hash: u64) -> Option<u32> {
         let entry = hash as usize & (self.began.len() - 1);
         let earlier = std::mem::replace(&mut self.began[entry], number);
         (self.line_id == Some(line.id) && self.since < earlier && earlier < number).then(|| number - earlier)

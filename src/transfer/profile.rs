@@ -1,6 +1,7 @@
 //! A profile is the colours of the edges between the cells that are done and the rest, packed into words.
 //!
-//! It has a field for the edge ahead of each place, and one for the edge that crosses the unfinished line.
+//! It has a field for the edge ahead of each place, and a *lateral* one for the edge between the last
+//! cell done and the next.
 //! A seam's colour is kept in a further field from the cell that opens the seam to the one that closes it.
 //! Edges on the boundary are never in a profile, so tilings that differ only there share one. All unused
 //! fields are 0, and so is the whole profile before the first cell and after the last.
@@ -50,7 +51,8 @@ impl Field {
 pub(super) struct Packing<'a> {
     tiles: &'a [Tile],
     direction: Direction,
-    /// One per place, the flank, the seam of the line if it has one, and then one per place for the other seam.
+    /// One field for each place, then the lateral one, then one for the seam of a wrapped line, and then one for each
+    /// place if the last line is joined to the first.
     fields: ClaimedVec<Field>,
 }
 
@@ -60,11 +62,11 @@ pub(crate) struct Place<'p> {
     packing: &'p Packing<'p>,
     index: usize,
     front: Field,
-    flank: Field,
+    lateral: Field,
 }
 
 /// What a move does with the field of one seam. On an axis of length 1 it both opens and closes it.
-struct Crossing {
+struct SeamField {
     field: Field,
     opens_with: Option<Color>,
     closes_with: Option<Color>,
@@ -105,8 +107,8 @@ impl<'a> Packing<'a> {
 
     #[inline]
     pub(super) fn place(&self, index: u32) -> Place<'_> {
-        let (index, flank) = (index as usize, self.fields[self.direction.width as usize]);
-        Place { packing: self, index, front: self.fields[index], flank }
+        let (index, lateral) = (index as usize, self.fields[self.direction.width as usize]);
+        Place { packing: self, index, front: self.fields[index], lateral }
     }
 }
 
@@ -114,7 +116,7 @@ impl Place<'_> {
     /// The colours behind the cell and before it.
     #[inline]
     pub(super) fn offered(&self, profile: &[u64]) -> [Color; 2] {
-        [self.front.read(profile), self.flank.read(profile)]
+        [self.front.read(profile), self.lateral.read(profile)]
     }
 
     /// Whether a move that fits the offered colours also matches across the seams.
@@ -126,7 +128,7 @@ impl Place<'_> {
     #[inline(always)]
     pub(super) fn apply(&self, profile: &mut [u64], step: &Move) {
         self.front.write(profile, step.ahead);
-        self.flank.write(profile, step.after);
+        self.lateral.write(profile, step.after);
         if step.seams != 0 {
             self.write_seams(profile, step, |seam| seam.opens_with.filter(|_| seam.closes_with.is_none()));
         }
@@ -135,7 +137,7 @@ impl Place<'_> {
     #[inline(always)]
     pub(super) fn undo(&self, profile: &mut [u64], step: &Move) {
         self.front.write(profile, step.behind);
-        self.flank.write(profile, step.before);
+        self.lateral.write(profile, step.before);
         if step.seams != 0 {
             self.write_seams(profile, step, |seam| seam.closes_with.filter(|_| seam.opens_with.is_none()));
         }
@@ -143,14 +145,14 @@ impl Place<'_> {
 
     #[inline(never)]
     fn seams_match(&self, profile: &[u64], step: &Move) -> bool {
-        self.crossings(step).all(|seam| {
+        self.seam_fields(step).all(|seam| {
             seam.closes_with.is_none_or(|color| color == seam.opens_with.unwrap_or(seam.field.read(profile)))
         })
     }
 
     #[inline(never)]
-    fn write_seams(&self, profile: &mut [u64], step: &Move, color: impl Fn(&Crossing) -> Option<Color>) {
-        self.crossings(step).for_each(|seam| seam.field.write(profile, color(&seam).unwrap_or(0)));
+    fn write_seams(&self, profile: &mut [u64], step: &Move, color: impl Fn(&SeamField) -> Option<Color>) {
+        self.seam_fields(step).for_each(|seam| seam.field.write(profile, color(&seam).unwrap_or(0)));
     }
 
     /// Whether two profiles agree in what this place passes on to the next line.
@@ -164,7 +166,7 @@ impl Place<'_> {
         fields[fields.len() - direction.width as usize + self.index]
     }
 
-    fn crossings(&self, step: &Move) -> impl Iterator<Item = Crossing> {
+    fn seam_fields(&self, step: &Move) -> impl Iterator<Item = SeamField> {
         let Packing { tiles, direction, fields } = self.packing;
         let (colors, seams) = (tiles[usize::from(step.tile)], step.seams);
         let seam_color = move |side: Side| (seams >> side as u8 & 1 == 1).then_some(colors[side as usize]);
@@ -176,7 +178,7 @@ impl Place<'_> {
             } else {
                 fields[direction.width as usize + 1]
             };
-            Some(Crossing { field, opens_with, closes_with })
+            Some(SeamField { field, opens_with, closes_with })
         })
     }
 }

@@ -1,4 +1,4 @@
-//! All that is known about crossing a region in one direction, which the methods share.
+//! All that is known about crossing a region in one direction, which the traversals and a sweep over colours share.
 
 use std::sync::Arc;
 
@@ -76,7 +76,7 @@ impl<'a> Scan<'a> {
         self.moves.bytes() + self.lines.bytes() + size_of_val(&*self.views)
     }
 
-    /// Frees the moves found so far. Every line, move and lookahead that was handed out is void.
+    /// Frees the moves found so far. No line, move or lookahead that was handed out may be used again.
     pub(crate) fn forget_moves(&mut self) -> Result<(), OutOfMemory> {
         let memory = self.views.memory().clone();
         let merges_tiles = self.moves.merges_tiles;

@@ -1,4 +1,4 @@
-//! A stack in which a repeated part takes no room.
+//! The stack of the choices made so far. A periodic part is stored once, with the number of its repetitions.
 
 use crate::collections::ClaimedVec;
 use crate::limits::{Memory, OutOfMemory};

@@ -1,4 +1,4 @@
-//! A tiling that is drawn from the last line to the first.
+//! Writes out the tiling that a traversal has found, from the last line to the first.
 
 use std::ops::Range;
 

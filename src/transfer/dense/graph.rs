@@ -10,6 +10,9 @@ use crate::limits::{Memory, Meter, Reason};
 /// What a profile says about one place: a colour, or the cells that are taken there.
 pub(super) type Symbol = u32;
 
+/// A symbol, and the node that an edge with it leads to.
+type Pair = (Symbol, u32);
+
 /// The index of the profile before a line, in the pairs that an [`Edge`] has.
 pub(super) const OLD: usize = 0;
 /// The index of the profile after the line.
@@ -22,7 +25,7 @@ const FEW_ARCS: usize = 3;
 const CACHED_EDGES: usize = 1 << 15;
 const TICKS_PER_GRAPH: usize = 2000;
 const TICKS_PER_NODE: usize = 25;
-const TICKS_PER_EDGE: usize = 16;
+const TICKS_PER_EDGE: usize = 14;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Edge {
@@ -93,23 +96,32 @@ impl Graph {
             }
         }
         first_nodes.push(keys.len() as u32)?;
-        Self::trimmed(edges, first_nodes)
+        Self::trimmed(edges, first_nodes, meter)
     }
 
     /// Drops the nodes from which the last layer cannot be reached.
-    fn trimmed(mut edges: ClaimedVec<Edge>, mut first_nodes: ClaimedVec<u32>) -> Result<Self, Reason> {
+    fn trimmed(
+        mut edges: ClaimedVec<Edge>,
+        mut first_nodes: ClaimedVec<u32>,
+        meter: &mut Meter<'_>,
+    ) -> Result<Self, Reason> {
         let &[.., sink, nodes] = &first_nodes[..] else { unreachable!("there is a last layer") };
         let mut is_live = ClaimedVec::collect((0..=nodes).map(|node| node == sink), edges.memory())?;
         for edge in edges.iter().rev() {
             is_live[edge.from as usize] |= is_live[edge.to as usize];
+            meter.spend(1)?;
         }
         let live_before =
             is_live.iter().scan(0, |count, &live| Some(std::mem::replace(count, *count + u32::from(live))));
         let numbers = ClaimedVec::collect(live_before, edges.memory())?;
-        edges.retain(|edge| is_live[edge.to as usize]);
-        for edge in &mut edges {
-            (edge.from, edge.to) = (numbers[edge.from as usize], numbers[edge.to as usize]);
+        let mut kept = 0;
+        for index in 0..edges.len() {
+            let edge = edges[index];
+            edges[kept] = Edge { from: numbers[edge.from as usize], to: numbers[edge.to as usize], ..edge };
+            kept += usize::from(is_live[edge.to as usize]);
+            meter.spend(2)?;
         }
+        edges.truncate(kept);
         first_nodes.iter_mut().for_each(|node| *node = numbers[*node as usize]);
         Self::indexed(edges, first_nodes)
     }
@@ -193,10 +205,13 @@ impl Graph {
         })
     }
 
-    /// A deterministic automaton for the words that the paths spell on one `side`, by the subset construction.
-    pub(super) fn determinized(&self, side: usize, meter: &mut Meter<'_>) -> Result<Self, Reason> {
+    /// The different pairs of a symbol and a target that the edges have, in order, and the index of each edge's pair.
+    fn number_pairs(
+        &self,
+        side: usize,
+        meter: &mut Meter<'_>,
+    ) -> Result<(ClaimedVec<Pair>, ClaimedVec<u32>), Reason> {
         let memory = self.memory();
-        // The different pairs of a symbol and a target are numbered in order, and marked in a set of bits.
         let (mut pairs, mut pair_of) =
             (ClaimedVec::new(memory), ClaimedVec::zeroed(self.edges.len(), memory)?);
         let mut sorted = ClaimedVec::new(memory);
@@ -216,39 +231,58 @@ impl Graph {
             }
             spend(meter, TICKS_PER_EDGE * sorted.len())?;
         }
+        Ok((pairs, pair_of))
+    }
+
+    /// A deterministic automaton for the words that the paths spell on one `side`, by the subset construction.
+    pub(super) fn determinized(&self, side: usize, meter: &mut Meter<'_>) -> Result<Self, Reason> {
+        let memory = self.memory();
+        // The pairs that the edges of a subset have are marked in a set of bits, which sorts them and drops repetitions.
+        let (pairs, pair_of) = self.number_pairs(side, meter)?;
         let (mut marks, mut marked_words) =
             (ClaimedVec::<u64>::zeroed(pairs.len().div_ceil(64), memory)?, ClaimedVec::new(memory));
-        let (mut subsets, mut reached, mut targets) =
-            (Interner::new(memory), ClaimedVec::new(memory), ClaimedVec::new(memory));
-        Self::explore(subsets.intern(&[0_u32])?, self.steps(), (memory, meter), |_, subset, found, meter| {
-            for &node in subsets.get(subset) {
-                let leaving = &pair_of
-                    [self.first_edges[node as usize] as usize..self.first_edges[node as usize + 1] as usize];
-                for &pair in leaving {
-                    let word = &mut marks[pair as usize / 64];
-                    if *word == 0 {
-                        marked_words.push(pair / 64)?;
+        let (mut reached, mut targets) = (ClaimedVec::new(memory), ClaimedVec::new(memory));
+        // Only the subsets of two layers are kept: that which is being left, and the next.
+        let (mut subsets, mut next_subsets, mut next_layer) =
+            (Interner::new(memory), Interner::new(memory), 0);
+        Self::explore(
+            next_subsets.intern(&[0_u32])?,
+            self.steps(),
+            (memory, meter),
+            |layer, subset, found, meter| {
+                if layer == next_layer {
+                    subsets = std::mem::replace(&mut next_subsets, Interner::new(memory));
+                    next_layer += 1;
+                }
+                for &node in subsets.get(subset) {
+                    let leaving = &pair_of[self.first_edges[node as usize] as usize
+                        ..self.first_edges[node as usize + 1] as usize];
+                    for &pair in leaving {
+                        let word = &mut marks[pair as usize / 64];
+                        if *word == 0 {
+                            marked_words.push(pair / 64)?;
+                        }
+                        *word |= 1 << (pair % 64);
                     }
-                    *word |= 1 << (pair % 64);
+                    meter.charge(6 + 2 * leaving.len());
                 }
-                meter.charge(6 + 2 * leaving.len());
-            }
-            marked_words.sort_unstable();
-            reached.clear();
-            for word in marked_words.drain(..).map(|word| word as usize) {
-                while marks[word] != 0 {
-                    reached.push(pairs[64 * word + marks[word].trailing_zeros() as usize])?;
-                    marks[word] &= marks[word] - 1;
+                marked_words.sort_unstable();
+                reached.clear();
+                for word in marked_words.drain(..).map(|word| word as usize) {
+                    while marks[word] != 0 {
+                        reached.push(pairs[64 * word + marks[word].trailing_zeros() as usize])?;
+                        marks[word] &= marks[word] - 1;
+                    }
                 }
-            }
-            for same_symbol in reached.chunk_by(|first, second| first.0 == second.0) {
-                targets.clear();
-                targets.extend(same_symbol.iter().map(|&(_, target)| target))?;
-                found.push((subsets.intern(&targets)?, Edge::new([same_symbol[0].0; 2], 0)))?;
-                meter.charge(3 * TICKS_PER_EDGE + 4 * targets.len());
-            }
-            Ok(())
-        })
+                for same_symbol in reached.chunk_by(|first, second| first.0 == second.0) {
+                    targets.clear();
+                    targets.extend(same_symbol.iter().map(|&(_, target)| target))?;
+                    found.push((next_subsets.intern(&targets)?, Edge::new([same_symbol[0].0; 2], 0)))?;
+                    meter.charge(3 * TICKS_PER_EDGE + 4 * targets.len());
+                }
+                Ok(())
+            },
+        )
     }
 
     /// The smallest automaton, or nearly, for the words of this deterministic one. Equal languages give equal graphs.

@@ -16,6 +16,8 @@ use crate::limits::{Interrupt, Meter, OutOfMemory, Reason};
 const VALUES_PER_THREAD: usize = 1 << 18;
 /// Sums are taken in pieces of this length, between which the deadline is looked at.
 const PIECE: usize = 1 << 16;
+const PAGE_BYTES: usize = 4096;
+const TICKS_PER_PAGE: usize = 500;
 
 /// Sees the values after each line.
 type LineVisitor<'a, V> = &'a mut dyn FnMut(&[V]) -> Result<(), Reason>;
@@ -50,22 +52,23 @@ impl<'a, V: Pod> Worker<'a, V> {
         compiled: &'a Compiled<'a>,
         threads: usize,
         interrupt: &'a dyn Interrupt,
-    ) -> Result<Self, OutOfMemory> {
+    ) -> Result<Self, Reason> {
         let (memory, cost) = (&compiled.plan.model.memory, compiled.cost);
-        let array = |number| {
+        let mut meter = Meter::unlimited(interrupt);
+        let mut array = |number| {
             let len =
                 if number < compiled.plan.arrays() { cost.states as usize * cost.lanes + PADDING } else { 0 };
-            Buffer::zeroed(len, memory)
+            let mut array = Buffer::<V>::zeroed(len, memory)?;
+            // A stage writes to thousands of pages at once. Getting those from the system would keep the deadline waiting.
+            for page in array.chunks_mut(PAGE_BYTES / size_of::<V>()) {
+                page[0] = std::hint::black_box(V::zeroed());
+                meter.spend(TICKS_PER_PAGE)?;
+            }
+            Ok::<_, Reason>(array)
         };
         let most_slots = compiled.stages.iter().flatten().map(|stage| stage.slots).max().unwrap_or(1);
         let slots = (0..threads).map(|_| Slots::new(most_slots, memory)).collect::<Result<_, _>>()?;
-        Ok(Self {
-            compiled,
-            arrays: [array(0)?, array(1)?, array(2)?],
-            slots,
-            interrupt,
-            meter: Meter::unlimited(interrupt),
-        })
+        Ok(Self { compiled, arrays: [array(0)?, array(1)?, array(2)?], slots, interrupt, meter })
     }
 
     /// Crosses the region with one of `starts` in each lane, and returns each result for each of them.
