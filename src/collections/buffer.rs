@@ -64,21 +64,41 @@ fn on_huge_pages<T: Pod>(len: usize) -> Option<(Vec<T>, usize)> {
     Some((storage, start))
 }
 
-/// A list that grows at its end, and moves to huge pages when it is told that it will be long.
+/// A list that grows at its end, in a few large steps, and lies on huge pages once it is long.
 #[derive(Debug)]
 pub(crate) struct Growing<T> {
     /// The items, after some padding.
     storage: Vec<T>,
     start: usize,
+    claim: Claim,
 }
 
 impl<T: Pod> Growing<T> {
-    pub(crate) fn with_capacity(capacity: usize) -> Self {
-        Self { storage: Vec::with_capacity(capacity), start: 0 }
+    pub(crate) fn new(memory: &Memory) -> Self {
+        Self { storage: Vec::new(), start: 0, claim: memory.empty_claim() }
     }
 
+    /// Moves to storage that has room for `more` items.
+    pub(crate) fn reserve(&mut self, more: usize) -> Result<(), OutOfMemory> {
+        let (capacity, mut claim) = (self.len() + more, self.claim.memory().empty_claim());
+        let bytes = capacity * size_of::<T>();
+        let (mut storage, start) = if bytes >= 2 * HUGE_PAGE_PAYS_FROM {
+            claim.allocate(bytes as u64, || on_huge_pages(capacity))?
+        } else {
+            let mut storage = Vec::new();
+            claim.allocate(bytes as u64, || storage.try_reserve_exact(capacity).ok())?;
+            (storage, 0)
+        };
+        storage.truncate(start);
+        storage.extend_from_slice(self.items());
+        *self = Self { storage, start, claim };
+        Ok(())
+    }
+
+    /// It panics if there is no [`room`](Self::room).
     #[inline(always)]
-    pub(crate) fn push(&mut self, item: T) {
+    pub(crate) fn push_reserved(&mut self, item: T) {
+        assert!(self.storage.len() < self.storage.capacity(), "room was reserved");
         self.storage.push(item);
     }
 
@@ -86,27 +106,18 @@ impl<T: Pod> Growing<T> {
         &self.storage[self.start..]
     }
 
-    pub(crate) fn capacity(&self) -> usize {
-        self.storage.capacity() - self.start
+    pub(crate) fn len(&self) -> usize {
+        self.storage.len() - self.start
     }
 
-    pub(crate) fn reserve(&mut self, more: usize) {
-        let is_short = size_of_val(&self.storage[..]) < HUGE_PAGE_PAYS_FROM;
-        if is_short && more * size_of::<T>() >= 2 * HUGE_PAGE_PAYS_FROM {
-            let (mut storage, start) = on_huge_pages(self.items().len() + more).expect("it was claimed");
-            storage.truncate(start);
-            storage.extend_from_slice(self.items());
-            *self = Self { storage, start };
-        } else {
-            reserve(&mut self.storage, more);
-        }
+    /// How many more items it can take.
+    pub(crate) fn room(&self) -> usize {
+        self.storage.capacity() - self.storage.len()
     }
-}
 
-/// Makes room for `more` items, on huge pages as far as they fit into it.
-pub(crate) fn reserve<T>(items: &mut Vec<T>, more: usize) {
-    items.reserve_exact(more);
-    advise_huge_pages(items.spare_capacity_mut());
+    pub(crate) fn clear(&mut self) {
+        self.storage.truncate(self.start);
+    }
 }
 
 /// Asks for huge pages, if `room` is sure to hold one.
@@ -114,14 +125,6 @@ pub(super) fn advise_huge_pages<T>(room: &mut [T]) {
     if size_of_val(room) >= 2 * HUGE_PAGE {
         advise(room, Advice::HugePages);
     }
-}
-
-/// A copy, in memory that is [reserved](reserve).
-pub(crate) fn copy_of<T: Clone>(items: &[T]) -> Vec<T> {
-    let mut copy = Vec::new();
-    reserve(&mut copy, items.len());
-    copy.extend_from_slice(items);
-    copy
 }
 
 enum Advice {

@@ -6,12 +6,12 @@ use std::time::{Duration, Instant};
 
 use super::cdcl::{NodeId, Preference, RestartPolicy, Strategy};
 use super::grid::{Grid, RootDomains, Shape};
-use super::methods::sweep::{Rules, Strip};
-use super::model::{Task, TileIndex, TileTables};
+use super::methods::sweep::{Changes, Strip};
+use super::model::{Task, TileTables};
 use super::options::Options;
 use super::scope::Scope;
 use super::turn::Turn;
-use crate::limits::{Memory, Ticks};
+use crate::limits::Ticks;
 use crate::wang::{Deadline, Problem};
 
 fn time(step: impl FnOnce()) -> Duration {
@@ -24,17 +24,22 @@ fn endless_turn() -> Turn<'static> {
     Turn::new(&Deadline::NEVER, Ticks::MAX)
 }
 
-/// Propagates the root of a problem, and then calls `work`.
-fn with_root<T>(
+fn with_task<T>(
     Problem { tiles, region }: &Problem,
-    work: impl for<'a> FnOnce(Task<'a>, &'a RootDomains) -> T,
+    work: impl for<'a> FnOnce(Task<'a>, &'a Scope) -> T,
 ) -> T {
     let options = Options::default();
     let tables = TileTables::new(tiles, &options.settings.tuning, options.memory());
     let scope = Scope::new(options.memory(), options.threads);
-    let task = scope.task(&tables, region, &options);
-    scope.shared.root.advance(task, &mut endless_turn()).expect("the root fits");
-    work(task, scope.shared.root.domains().expect("the root is consistent"))
+    work(scope.task(&tables, region, &options), &scope)
+}
+
+/// Propagates the root of a problem, and then calls `work`.
+fn with_root<T>(problem: &Problem, work: impl for<'a> FnOnce(Task<'a>, &'a RootDomains) -> T) -> T {
+    with_task(problem, |task, scope| {
+        scope.shared.root.advance(task, &mut endless_turn()).expect("the root fits");
+        work(task, scope.shared.root.domains().expect("the root is consistent"))
+    })
 }
 
 /// Calls `work` with the grid of a problem, and the strategy that it has.
@@ -72,17 +77,18 @@ pub fn undo_solutions(problem: &Problem, count: u64) -> Duration {
 }
 
 /// Sweeps a column of a wide region, from the east, starting again whenever the region ends.
-pub fn sweep_columns(Problem { tiles, region }: &Problem, mut count: u64) -> Duration {
-    let index = TileIndex::new(tiles, &Memory::default()).expect("the index fits");
-    let rules = Arc::new(Rules::new(region).expect("the region has few rules"));
-    time(|| {
-        while count > 0 {
-            let (mut strip, end) =
-                (Strip::new(&index, Arc::clone(&rules), true), count.min(rules.lines.into()) as u32);
-            while strip.line < end {
-                strip.advance(end).expect("the sweep reaches the end");
+pub fn sweep_columns(problem: &Problem, mut count: u64) -> Duration {
+    with_task(problem, |task, _| {
+        let meter = &mut endless_turn().meter;
+        let changes =
+            Arc::new(Changes::new(task.region, task.memory, meter).expect("there are few conditions"));
+        time(|| {
+            while count > 0 {
+                let end = count.min(changes.lines.into());
+                let mut strip = Strip::new(task, &changes, true).expect("the strip fits");
+                strip.run(end as u32, meter).expect("the sweep reaches the end");
+                count -= end;
             }
-            count -= u64::from(end);
-        }
+        })
     })
 }

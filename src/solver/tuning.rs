@@ -193,6 +193,22 @@ table! {
         least_cells_per_strip: usize = 1 << 25, 1..=1e12;
         /// Whether it also takes regions with little to propagate
         takes_any_region: bool = false, 0..=1;
+        /// It gives up a direction that leaves more than this share of the cells to the search
+        most_density: f64 = 0.25, 0..=1;
+        /// Beside that share, it may leave this many whole lines
+        dense_lines: usize = 8, 0..=1e6;
+        /// Beside those, it may leave this many cells and tiles of their tables
+        spare_nodes: usize = 256, 0..=1e9;
+        /// It starts before the other methods only on a region that is this many times as long as it is wide
+        long_ratio: u32 = 64, 1..=1e9;
+        /// It is favoured if the region has this many cells for each that it leaves, or for each tick of its set-up
+        promising_gain: u64 = 16, 1..=1e6;
+        /// It looks for gliders only in a region with this many lines
+        least_lines_for_gliders: u32 = 1024, 0..=1e9;
+        /// The most lines between two looks for a glider
+        longest_glider_pause: u32 = 256, 0..=1e6;
+        /// The most phases of gliders that it remembers
+        most_glider_phases: usize = 8192, 0..=65_535;
     }
     coloring: ColoringTuning {
         /// The iterations of the linear relaxation between two tries of its rounded weights

@@ -46,7 +46,7 @@ fn has_no_cliff_on_ordinary_problems() {
 #[test]
 fn the_sweep_has_a_large_formulas_region_to_itself() {
     let problem =
-        read_problem(&Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus/formulas/refuted_24.cm13")).unwrap();
+        read_problem(&Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus/formulas/refuted_36.cm13")).unwrap();
     let statistics = solve_with(&problem.tiles, &problem.region, &Options::default()).statistics;
     assert!(statistics.of(Method::Sweep).ticks > statistics.total().ticks / 10 * 9, "{statistics}");
 }

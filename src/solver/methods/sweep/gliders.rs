@@ -1,207 +1,222 @@
-//! Lines that differ from the one before only by a disturbance that has moved one position on.
+//! A shortcut for lines that differ from the one before only by a small pattern that has moved one position on.
 //!
-//! What happens in such a line depends on a small window of slots alone. Each content of the window,
-//! a phase, is swept once on its own. From then on the next phase is looked up by this one and the
-//! slot that comes into the window, so a line costs one step of a finite automaton.
+//! As in cellular automata, such a pattern is called a *glider*. A signal that runs diagonally across a bundle of wires
+//! is one. What happens in its line depends only on the segment of eight slots round it. Each content of that segment, a
+//! *phase*, is swept once by itself. From then on, the next phase is looked up by this one and the slot that comes into
+//! the segment. So a line costs one step of a finite automaton, which is built as it is needed.
 
 use std::ops::Range;
 
-use super::Stop;
-use super::kinds::Kinds;
-use super::line::{Line, Slot};
-use super::lists::{ListId, Lists};
-use super::log::{Log, Step};
+use super::cell::Slot;
+use super::line::Line;
+use super::log::{Log, PhaseId, Step};
 use super::memo::Memo;
-use super::window::{Heading, MARGIN, Motion, WINDOW, Window};
+use super::pass_through::PassThrough;
+use super::revision::Reviser;
+use super::segment::{Drift, MARGIN, Motion, SEGMENT, Segment};
+use super::stop::Stop;
+use crate::collections::{ClaimedVec, Interner};
+use crate::limits::{Memory, OutOfMemory};
+use crate::solver::tuning::SweepTuning;
 
-pub type PhaseId = ListId;
-
-const MOST_PHASES: usize = 8192;
-/// The most situations that may come into windows.
-const MOST_ARRIVALS: usize = 64;
+const TICKS_PER_PHASE: usize = 400;
+/// The size of the automaton's alphabet, which is the situations that have come into segments.
+const MAX_SYMBOLS: usize = 64;
 const NO_PHASE: PhaseId = PhaseId::MAX;
-/// After a try that came to nothing the pause doubles, up to so many lines.
-const LONGEST_PAUSE: u32 = 256;
 
-#[derive(Debug)]
-struct Phase {
-    before: Window,
-    /// Meant only if the phase has a heading.
-    after: Window,
-}
-
-/// What it takes to go from a phase to the next.
-#[derive(Debug)]
-struct Stride {
-    heading: Option<Heading>,
+/// The part of a phase that the inner loop reads.
+struct Transitions {
+    drift: Option<Drift>,
     left_behind: Slot,
-    /// By the number of the situation that comes into the window, as far as they are known.
-    successors: [PhaseId; MOST_ARRIVALS],
+    /// The next phase for each symbol, as far as it is known.
+    successors: [PhaseId; MAX_SYMBOLS],
 }
 
-/// A glider on its way.
-#[derive(Clone, Copy, Debug)]
-struct Flight {
-    heading: Heading,
+/// A glider that is being followed.
+#[derive(Clone, Copy)]
+struct Glider {
+    drift: Drift,
     phase: PhaseId,
-    /// Where its window starts.
+    /// Where its segment starts.
     start: usize,
     lines_left: u32,
 }
 
-impl Flight {
-    /// The position that comes into the window next.
+impl Glider {
+    /// The slot that comes into the segment next, unless the line or the lines are at their end.
     #[inline(always)]
-    fn ahead(&self) -> usize {
-        self.heading.step(self.start + WINDOW - 1 - self.heading.rear())
+    fn incoming(&self, slots: &[Slot]) -> Option<Slot> {
+        let ahead = self.drift.step(self.start + SEGMENT - 1 - self.drift.rear());
+        slots.get(ahead).filter(|_| self.lines_left > 0).copied()
     }
 }
 
-#[derive(Debug)]
 pub struct Gliders {
-    descriptions: Lists,
-    phases: Vec<Phase>,
-    strides: Vec<Stride>,
-    motions: Vec<Motion>,
-    /// A short number for each situation that has come into a window.
-    arrivals: Memo,
-    next_try: u32,
+    tuning: SweepTuning,
+    /// These four have an entry for each phase. Its segments are those before and after its line.
+    descriptions: Interner<u16>,
+    segments: ClaimedVec<[Segment; 2]>,
+    transitions: ClaimedVec<Transitions>,
+    pub motions: ClaimedVec<Motion>,
+    symbols: Memo,
+    /// Room for sweeping one segment by itself.
+    scratch: (Line, Log),
+    /// It looks for no glider before this line. The pause doubles with each look that finds none.
+    next_look: u32,
     pause: u32,
 }
 
 impl Gliders {
-    /// With its share of the tables, and room for them to double.
-    pub const BYTES_PER_PHASE: usize = 2048;
-
-    pub fn new() -> Self {
-        Self {
-            descriptions: Lists::with_capacity(64),
-            phases: Vec::new(),
-            strides: Vec::new(),
-            motions: Vec::new(),
-            arrivals: Memo::sparse(),
-            next_try: 0,
+    pub fn new(tuning: SweepTuning, memory: &Memory) -> Result<Box<Self>, OutOfMemory> {
+        Ok(Box::new(Self {
+            tuning,
+            descriptions: Interner::new(memory),
+            segments: ClaimedVec::new(memory),
+            transitions: ClaimedVec::new(memory),
+            motions: ClaimedVec::new(memory),
+            symbols: Memo::new(memory)?,
+            scratch: (Line::new(SEGMENT, memory)?, Log::with_room(SEGMENT, memory)?),
+            next_look: 0,
             pause: 0,
-        }
+        }))
     }
 
-    pub fn motions(&self) -> &[Motion] {
-        &self.motions
-    }
-
-    /// Takes `line` through as many of the lines `now..end` as a glider accounts for, and returns their
-    /// number. No rule may change in them.
+    /// Takes `line` through as many of the lines `now..end` as a glider accounts for, and returns their number. No
+    /// condition may change in them. The log must have room for one step more than a line has positions.
     #[inline(never)]
-    pub fn glide(
+    pub fn follow(
         &mut self,
         line: &mut Line,
-        kinds: &mut Kinds<'_>,
+        (reviser, pass_through): (&mut Reviser<'_>, &mut PassThrough),
         log: &mut Log,
         Range { start: now, end }: Range<u32>,
     ) -> Result<u32, Stop> {
-        let start = line.stale.iter().next().and_then(|lowest| lowest.checked_sub(MARGIN));
-        let Some(start) = start.filter(|_| now >= self.next_try) else { return Ok(0) };
-        let Some(window) = Window::cut(line, start) else { return Ok(0) };
-        let phase = self.phase_of(window, kinds)?;
+        let start = line.dirty.iter().next().and_then(|lowest| lowest.checked_sub(MARGIN));
+        let Some(start) = start.filter(|_| now >= self.next_look) else { return Ok(0) };
+        let Some(segment) = Segment::of_line(line, start) else { return Ok(0) };
         let mut lines = 0;
-        if let Some(phase) = phase
-            && let Some(heading) = self.strides[usize::from(phase)].heading
+        if let Some(phase) = self.phase_of(segment, reviser, pass_through)?
+            && let Some(drift) = self.transitions[usize::from(phase)].drift
         {
-            log.push(Step::Window(start));
-            let mut flight = Flight { heading, phase, start, lines_left: end - now };
+            log.push(Step::Glider(start));
+            let mut glider = Glider { drift, phase, start, lines_left: end - now };
             loop {
-                flight = self.fly(flight, &mut line.slots, log);
-                if !self.learn_successor(flight, &line.slots, kinds)? {
+                glider = self.run_automaton(glider, &mut line.slots, log);
+                if !self.add_transition(glider, &line.slots, reviser, pass_through)? {
                     break;
                 }
             }
-            self.land(flight, line, log);
-            lines = end - now - flight.lines_left;
+            self.write_back(glider, line, log);
+            lines = end - now - glider.lines_left;
         }
-        // One failure is usual where a glider sets out or ends.
-        self.next_try = now + lines + self.pause;
-        self.pause = if lines > 1 { 0 } else { (2 * self.pause + 1).min(LONGEST_PAUSE) };
+        // One failure is usual where a glider begins or ends, so the first costs no pause.
+        self.next_look = now + lines + self.pause;
+        self.pause = if lines > 1 { 0 } else { (2 * self.pause + 1).min(self.tuning.longest_glider_pause) };
         Ok(lines)
     }
 
-    /// Follows a glider as far as its phases are known. The slots in its window are left out of date.
+    /// Follows a glider as far as its transitions are known. The slots in its segment are left out of date.
     #[inline(never)]
-    fn fly(&self, mut flight: Flight, slots: &mut [Slot], log: &mut Log) -> Flight {
-        let Flight { heading, .. } = flight;
-        while let Some(incoming) = slots.get(flight.ahead()).filter(|_| flight.lines_left > 0) {
-            let stride = &self.strides[usize::from(flight.phase)];
-            let Some(arrival) = self.arrivals.get(incoming.situation.key()) else { break };
-            let next = stride.successors[arrival as usize];
-            if next == NO_PHASE || stride.heading != Some(heading) {
+    fn run_automaton(&self, mut glider: Glider, slots: &mut [Slot], log: &mut Log) -> Glider {
+        let Glider { drift, .. } = glider;
+        while let Some(incoming) = glider.incoming(slots) {
+            let transitions = &self.transitions[usize::from(glider.phase)];
+            let Some(symbol) = self.symbols.get(incoming.situation.key()) else { break };
+            let next = transitions.successors[symbol as usize];
+            if next == NO_PHASE || transitions.drift != Some(drift) {
                 break;
             }
-            let rear = &mut slots[flight.start + heading.rear()];
-            (rear.situation, rear.wire) = (stride.left_behind.situation, stride.left_behind.wire);
-            log.push(Step::Glide(flight.phase));
-            flight.phase = next;
-            flight.start = heading.step(flight.start);
-            flight.lines_left -= 1;
+            let rear = &mut slots[glider.start + drift.rear()];
+            (rear.situation, rear.wire) = (transitions.left_behind.situation, transitions.left_behind.wire);
+            log.push(Step::Phase(glider.phase));
+            glider.phase = next;
+            glider.start = drift.step(glider.start);
+            glider.lines_left -= 1;
         }
-        flight
+        glider
     }
 
-    /// Brings the line and the log up to date with the window.
-    fn land(&self, flight: Flight, line: &mut Line, log: &mut Log) {
-        let window = &self.phases[usize::from(flight.phase)].before;
-        window.paste(line, flight.start);
-        for place in (0..WINDOW).filter(|&place| window.stale[place]) {
-            log.push(Step::Wire { wire: window.slots[place].wire, position: flight.start + place });
+    /// Brings the line and the log up to date with the glider's segment.
+    fn write_back(&self, glider: Glider, line: &mut Line, log: &mut Log) {
+        let [segment, _] = &self.segments[usize::from(glider.phase)];
+        segment.copy_to(line, glider.start);
+        for place in (0..SEGMENT).filter(|&place| segment.dirty[place]) {
+            log.push(Step::Wire { wire: segment.slots[place].wire, position: glider.start + place });
         }
     }
 
-    /// Whether a glider that has stopped can go on, now that its next phase has been learned.
-    fn learn_successor(
+    /// Works out the transition at which the automaton has stopped. Returns whether there is one.
+    fn add_transition(
         &mut self,
-        flight: Flight,
+        glider: Glider,
         slots: &[Slot],
-        kinds: &mut Kinds<'_>,
+        reviser: &mut Reviser<'_>,
+        pass_through: &mut PassThrough,
     ) -> Result<bool, Stop> {
-        let phase = usize::from(flight.phase);
-        let goes_on = flight.lines_left > 0 && self.strides[phase].heading == Some(flight.heading);
-        let Some(&incoming) = slots.get(flight.ahead()).filter(|_| goes_on) else { return Ok(false) };
+        let phase = usize::from(glider.phase);
+        let keeps_drift = self.transitions[phase].drift == Some(glider.drift);
+        let Some(incoming) = glider.incoming(slots).filter(|_| keeps_drift) else { return Ok(false) };
         let key = incoming.situation.key();
-        if self.arrivals.get(key).is_none() && self.arrivals.len() < MOST_ARRIVALS {
-            self.arrivals.insert(key, self.arrivals.len() as u64);
+        if self.symbols.get(key).is_none() && self.symbols.len() < MAX_SYMBOLS {
+            self.symbols.insert(key, self.symbols.len() as u64)?;
         }
-        let Some(arrival) = self.arrivals.get(key) else { return Ok(false) };
-        let window = self.phases[phase].after.moved(flight.heading, incoming);
-        let Some(next) = self.phase_of(window, kinds)? else { return Ok(false) };
-        self.strides[phase].successors[arrival as usize] = next;
-        Ok(true)
+        let Some(symbol) = self.symbols.get(key) else { return Ok(false) };
+        let [_, after] = self.segments[phase];
+        let next = self.phase_of(after.moved(glider.drift, incoming), reviser, pass_through)?;
+        self.transitions[phase].successors[symbol as usize] = next.unwrap_or(NO_PHASE);
+        Ok(next.is_some())
     }
 
-    /// `None` if the window is new, and there is no room for more.
-    fn phase_of(&mut self, before: Window, kinds: &mut Kinds<'_>) -> Result<Option<PhaseId>, Stop> {
+    /// `None` if the segment is new, and there are too many phases already.
+    fn phase_of(
+        &mut self,
+        before: Segment,
+        reviser: &mut Reviser<'_>,
+        pass_through: &mut PassThrough,
+    ) -> Result<Option<PhaseId>, Stop> {
         let description = before.description();
-        if self.phases.len() >= MOST_PHASES {
-            return Ok(self.descriptions.find(description.as_flattened()).map(|list| list - 1));
+        let known = self.descriptions.find(description.as_flattened());
+        if known.is_some() || self.segments.len() >= self.tuning.most_glider_phases {
+            return Ok(known.map(|phase| phase as PhaseId));
         }
-        // Lists are numbered from 1.
-        let phase = self.descriptions.number(description.as_flattened())? - 1;
-        if usize::from(phase) == self.phases.len() {
-            self.learn(before, kinds)?;
-        }
-        Ok(Some(phase))
-    }
-
-    #[cold]
-    fn learn(&mut self, before: Window, kinds: &mut Kinds<'_>) -> Result<(), Stop> {
-        let after = match before.swept(kinds) {
-            // A phase is learned a line ahead, and by then a rule may have changed.
+        reviser.meter.spend(TICKS_PER_PHASE)?;
+        let after = match self.swept(&before, reviser, pass_through) {
+            // A phase is worked out one line ahead, and by then a condition may have changed.
             Err(Stop::Refuted) => None,
             swept => swept?,
         };
         let motion = after.map_or(Motion::default(), |after| Motion::new(&before, &after));
-        let (after, heading) = (after.unwrap_or(before), motion.heading);
-        let left_behind = after.slots[heading.map_or(0, Heading::rear)];
-        self.strides.push(Stride { heading, left_behind, successors: [NO_PHASE; MOST_ARRIVALS] });
-        self.phases.push(Phase { before, after });
-        self.motions.push(motion);
-        Ok(())
+        let (after, drift) = (after.unwrap_or(before), motion.drift);
+        let left_behind = after.slots[drift.map_or(0, Drift::rear)];
+        self.transitions.push(Transitions { drift, left_behind, successors: [NO_PHASE; _] })?;
+        self.segments.push([before, after])?;
+        self.motions.push(motion)?;
+        Ok(Some(self.descriptions.intern(description.as_flattened())? as PhaseId))
+    }
+
+    /// The segment after one line, if that line has only wires and changes neither end of the segment. The rest of the
+    /// line then neither affects it nor is affected.
+    #[cold]
+    fn swept(
+        &mut self,
+        before: &Segment,
+        reviser: &mut Reviser<'_>,
+        pass_through: &mut PassThrough,
+    ) -> Result<Option<Segment>, Stop> {
+        let is_unchanged = |line: &Line, place: usize| {
+            !before.dirty[place] && line.slots[place].situation == before.slots[place].situation
+        };
+        if before.dirty[0] {
+            return Ok(None);
+        }
+        let (line, log) = &mut self.scratch;
+        before.copy_to(line, 0);
+        line.pass_upward(reviser)?;
+        if !is_unchanged(line, SEGMENT - 1) {
+            return Ok(None);
+        }
+        log.clear();
+        line.pass_downward(reviser, pass_through, log)?;
+        Ok(Segment::of_line(line, 0).filter(|_| is_unchanged(line, 0) && line.unwired.is_empty()))
     }
 }

@@ -1,46 +1,26 @@
-//! The line that a sweep has reached.
+//! Making one line arc consistent.
 //!
-//! A line is a chain, so one pass up its positions and one pass down make it consistent with the
-//! colours that enter it. Both passes start only where an input differs from the line before, and
-//! stop where their result no longer does. Wires cost nothing until something about them changes.
+//! The cells of a line form a path. So one pass up its positions and one pass down make it consistent with the colours
+//! that enter it (directional arc consistency: Dechter and Pearl, 1987). The line starts as a copy of the line before.
+//! Both passes begin only where an input differs from that line, and stop where their result no longer does. So a wire
+//! costs nothing until something about it changes.
 
 use std::ops::Range;
 
-use super::Stop;
-use super::beams::Beams;
-use super::kinds::{Colors, ENTRY, HIGHER, KindId, Kinds, LOWER, Situation};
+use super::cell::{ENTRY, HIGHER, KindId, LOWER, NO_WIRING, Slot};
 use super::log::{Log, Step};
-use super::wires::{NO_WIRING, WiringId};
-use crate::solver::cdcl::{Var, bits};
+use super::pass_through::PassThrough;
+use super::revision::Reviser;
+use super::stop::Stop;
+use crate::collections::ClaimedVec;
+use crate::limits::{Memory, OutOfMemory};
+use crate::solver::cdcl::{bits, members};
 
-/// The variable of every edge that has one value.
-pub const CONSTANT: Var = 0;
+/// The positions that the next line has to revise, with a bit for each. Those are the ones whose conditions or entry
+/// have changed, and the ones that are not wires.
+pub struct Dirty(ClaimedVec<u64>);
 
-/// What is known at one position of the line.
-#[derive(Clone, Copy, Debug)]
-pub struct Slot {
-    /// Its lower colours are those offered to the cell, and its higher ones those accepted from it.
-    pub situation: Situation,
-    /// The wire that stands here, unless the cell is more than that. The situation of a slot that
-    /// is not stale decides its wire.
-    pub wire: WiringId,
-    /// The variable of the entry edge.
-    pub var: Var,
-}
-
-impl Slot {
-    pub const UNKNOWN: Self = Self { situation: Situation::UNCONSTRAINED, wire: NO_WIRING, var: CONSTANT };
-
-    pub fn entry(&self) -> Colors {
-        self.situation.colors(ENTRY)
-    }
-}
-
-/// The positions whose rule or entry has changed, or that are no wires, with a bit for each.
-#[derive(Debug)]
-pub struct Stale(Vec<u64>);
-
-impl Stale {
+impl Dirty {
     #[inline(always)]
     pub fn insert(&mut self, position: usize) {
         self.0[position / 64] |= 1 << (position % 64);
@@ -53,64 +33,66 @@ impl Stale {
     /// In rising order.
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = usize> {
-        self.0.iter().enumerate().flat_map(|(index, &word)| bits(word).map(move |bit| 64 * index + bit))
+        members(&self.0)
     }
 }
 
-#[derive(Debug)]
 pub struct Line {
-    pub slots: Vec<Slot>,
-    pub stale: Stale,
-    /// What the upward pass has visited, in rising order.
-    spans: Vec<Range<usize>>,
-    /// The cells that the downward pass found to be no plain wires, from the highest down.
-    pub unwired: Vec<(usize, KindId)>,
-    /// There once the sweep has proved long enough to repay them.
-    pub beams: Option<Box<Beams>>,
-    /// How many positions have been in a span.
+    pub slots: ClaimedVec<Slot>,
+    pub dirty: Dirty,
+    /// The positions that the upward pass has revised, in rising order.
+    spans: ClaimedVec<Range<usize>>,
+    /// The cells that the downward pass found not to be wires by themselves, from the highest down.
+    pub unwired: ClaimedVec<(usize, KindId)>,
+    /// How many positions have been in a span, over all lines.
     pub visits: usize,
 }
 
 impl Line {
-    /// A line in which nothing is stale.
-    pub fn new(slots: Vec<Slot>) -> Self {
-        let stale = Stale(vec![0; slots.len().div_ceil(64)]);
-        Self {
-            stale,
-            spans: Vec::new(),
-            unwired: Vec::with_capacity(slots.len()),
-            slots,
-            beams: None,
+    /// A line in which nothing is known, and nothing is dirty.
+    pub fn new(len: usize, memory: &Memory) -> Result<Self, OutOfMemory> {
+        Ok(Self {
+            slots: ClaimedVec::filled(Slot::UNKNOWN, len, memory)?,
+            dirty: Dirty(ClaimedVec::filled(0, len.div_ceil(64), memory)?),
+            spans: ClaimedVec::with_capacity(len.div_ceil(2), memory)?,
+            unwired: ClaimedVec::with_capacity(len, memory)?,
             visits: 0,
-        }
+        })
     }
 
-    /// Renews the offers from each stale position on. Returns whether there was one.
+    /// Renews the colours that each cell supports on its higher side, from each dirty position on. Returns whether any
+    /// position was dirty.
     #[inline(always)]
-    pub fn offer_upward(&mut self, kinds: &mut Kinds<'_>) -> Result<bool, Stop> {
+    pub fn pass_upward(&mut self, reviser: &mut Reviser<'_>) -> Result<bool, Stop> {
         let (slots, mut end) = (&mut self.slots[..], 0);
         self.spans.clear();
-        for (index, word) in self.stale.0.iter_mut().enumerate() {
+        for (index, word) in self.dirty.0.iter_mut().enumerate() {
             for start in bits(std::mem::take(word)).map(|bit| 64 * index + bit) {
                 if start < end {
                     continue;
                 }
-                end = offer_from(start, slots, kinds, self.beams.is_some())?;
+                end = revise_upward_from(start, slots, reviser)?;
                 match self.spans.last_mut() {
                     Some(last) if last.end == start => last.end = end,
-                    _ => self.spans.push(start..end),
+                    _ => self.spans.push_reserved(start..end),
                 }
             }
         }
         Ok(!self.spans.is_empty())
     }
 
-    /// Fixes the kind of each cell in the spans, and below them for as long as anything changes.
-    /// Logs the wires that differ from those of the line before.
+    /// Finds the kind of each cell in the spans, and of those below them for as long as anything changes. It logs the
+    /// wires that differ from those of the line before, so the log must have room for a step per position.
     #[inline(always)]
-    pub fn settle_downward(&mut self, kinds: &mut Kinds<'_>, log: &mut Log) -> Result<(), Stop> {
+    pub fn pass_downward(
+        &mut self,
+        reviser: &mut Reviser<'_>,
+        pass_through: &mut PassThrough,
+        log: &mut Log,
+    ) -> Result<(), Stop> {
         let slots = &mut self.slots[..];
         let mut position = slots.len();
+        self.unwired.clear();
         for &Range { start, end } in self.spans.iter().rev() {
             if position <= start {
                 continue;
@@ -119,24 +101,23 @@ impl Line {
             position = position.min(end) - 1;
             let mut slot = &mut slots[position];
             loop {
-                let outcome = kinds.outcome(slot.situation)?;
-                if outcome.wire == NO_WIRING {
+                let revision = reviser.downward(slot.situation)?;
+                if revision.wire == NO_WIRING {
                     slot.wire = NO_WIRING;
-                    self.unwired.push((position, outcome.kind));
-                } else if outcome.wire != slot.wire {
-                    slot.wire = outcome.wire;
-                    log.push(Step::Wire { wire: outcome.wire, position });
-                    if slot.situation.update(ENTRY, outcome.exit) {
-                        self.stale.insert(position);
+                    self.unwired.push_reserved((position, revision.kind));
+                } else if revision.wire != slot.wire {
+                    slot.wire = revision.wire;
+                    log.push(Step::Wire { wire: revision.wire, position });
+                    if slot.situation.update(ENTRY, revision.exit) {
+                        self.dirty.insert(position);
                     }
                 }
-                if let Some(beams) = &mut self.beams
-                    && outcome.lower == slot.situation.colors(HIGHER)
-                {
-                    position = beams.downward(&mut slots[..position], start, outcome.lower, kinds, log);
+                if revision.lower == slot.situation.colors(HIGHER) {
+                    position =
+                        pass_through.downward(&mut slots[..position], start, revision.lower, reviser, log);
                 }
                 let Some(below) = slots.get_mut(position.wrapping_sub(1)) else { break };
-                if !below.situation.update(HIGHER, outcome.lower) && position <= start {
+                if !below.situation.update(HIGHER, revision.lower) && position <= start {
                     break;
                 }
                 (slot, position) = (below, position - 1);
@@ -146,23 +127,18 @@ impl Line {
     }
 }
 
-/// Hands offers upward from `start`. Returns the first position that was offered nothing new.
+/// Returns the first position after `start` whose lower side did not change.
 #[inline(always)]
-fn offer_from(
-    start: usize,
-    slots: &mut [Slot],
-    kinds: &mut Kinds<'_>,
-    follows_beams: bool,
-) -> Result<usize, Stop> {
+fn revise_upward_from(start: usize, slots: &mut [Slot], reviser: &mut Reviser<'_>) -> Result<usize, Stop> {
     let mut position = start;
     loop {
         let situation = slots[position].situation;
-        let offer = kinds.offer(situation)?;
+        let higher = reviser.upward(situation)?;
         position += 1;
-        if follows_beams && offer == situation.colors(LOWER) {
-            position += Beams::upward(&mut slots[position..], offer, kinds);
+        if higher == situation.colors(LOWER) {
+            position += PassThrough::upward(&mut slots[position..], higher, reviser);
         }
-        if !slots.get_mut(position).is_some_and(|next| next.situation.update(LOWER, offer)) {
+        if !slots.get_mut(position).is_some_and(|next| next.situation.update(LOWER, higher)) {
             return Ok(position);
         }
     }

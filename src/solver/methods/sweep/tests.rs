@@ -1,4 +1,4 @@
-//! Gliders against the reference solver, on regions too short for the shipped sweep to look for them.
+//! The sweep against the reference solver, in both directions and in strips.
 
 use std::sync::Arc;
 
@@ -7,12 +7,13 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::log::Step;
-use super::{Remainder, Rules, Stop, Strip};
+use super::strip::Strip;
+use super::{Changes, Reduced, Stop};
 use crate::families::Recipe;
 use crate::formula::parse;
 use crate::limits::Ticks;
 use crate::reduction::Reduction;
-use crate::solver::model::Outcome;
+use crate::solver::model::{Outcome, Task};
 use crate::solver::optimized::solve_with;
 use crate::solver::testing::Fixture;
 use crate::solver::turn::Turn;
@@ -22,20 +23,19 @@ use crate::wang::{Answer, Color, Deadline, Problem, Region, Side, Tile, TileId, 
 /// Whether the problem has a tiling, by one sweep that glides from the start, and the lines that it glided.
 fn by_gliding(problem: &Problem, backward: bool) -> (bool, usize) {
     let (Problem { tiles, region }, fixture) = (problem, Fixture::new(problem));
-    let (task, turn) = (fixture.task(), &mut Turn::new(&Deadline::NEVER, Ticks::MAX));
-    let mut strip = Strip::new(task.tables.index().unwrap(), Arc::new(Rules::new(region).unwrap()), backward);
-    strip.lines_before_shortcuts = 0;
-    let (lines, mut outcome) = (strip.rules.lines, Ok(()));
-    while outcome.is_ok() && strip.line < lines {
-        outcome = strip.advance(lines);
-    }
-    let glided = strip.log.steps().filter(|step| matches!(step, Step::Glide(_))).count();
+    let mut tuning = *fixture.task().tuning;
+    (tuning.sweep.least_lines_for_gliders, tuning.sweep.spare_nodes) = (0, 1_000_000);
+    let (task, turn) =
+        (Task { tuning: &tuning, ..fixture.task() }, &mut Turn::new(&Deadline::NEVER, Ticks::MAX));
+    let changes = Arc::new(Changes::new(region, task.memory, &mut turn.meter).unwrap());
+    let mut strip = Strip::new(task, &changes, backward).unwrap();
+    let outcome = strip.run(changes.lines, &mut turn.meter);
+    let glided = strip.log.steps().filter(|step| matches!(step, Step::Phase(_))).count();
     if let Err(stop) = outcome {
         assert_eq!(stop, Stop::Refuted);
         return (false, glided);
     }
-    let mut remainder = Remainder::new(task, vec![strip], Vec::new(), None, turn).unwrap();
-    match remainder.run(task, turn).unwrap() {
+    match Reduced::new(task, vec![strip], turn).unwrap().step(&fixture.scope.shared.threads, turn).unwrap() {
         Outcome::Tiled(tiling) => (verify(tiles, region, &tiling).map(|()| true).unwrap(), glided),
         Outcome::Refuted(_) => (false, glided),
         other => panic!("the search ended with {other:?}"),
@@ -102,7 +102,7 @@ fn by_reference(problem: &Problem) -> bool {
 }
 
 #[test]
-fn gliders_of_both_headings_agree_with_the_reference() {
+fn gliders_of_both_drifts_agree_with_the_reference() {
     let (mut answers, mut glided) = ([0; 2], 0);
     for seed in 0..150 {
         let problem = ball_problem(seed);
@@ -154,7 +154,7 @@ fn the_sweep_alone_runs_comparator_networks_backwards() {
 fn the_shipped_shortcuts_work_in_every_strip_and_direction() {
     let formula = parse(include_str!("../../../../corpus/formulas/planted_12.cm13")).unwrap();
     let problem = Reduction::new(&formula).unwrap().problem;
-    assert!(problem.region.width() >= super::strip::LEAST_LINES_FOR_SHORTCUTS);
+
     let mut settings = Settings::DEFAULT.only(&[Method::Sweep]);
     settings.tuning.sweep.least_cells_per_strip = 1;
     for (threads, Problem { tiles, region }) in

@@ -1,56 +1,62 @@
-//! Writing the tiling: each line is a copy of the one before, patched as the strip's log says.
+//! Writing the tiling of a strip, from its log and the solution of the reduced problem.
+//!
+//! Each line is a copy of the one before, with the few changes that the log has. A node's tile comes from the search. A
+//! wiring's tiles follow from the values that enter it, so those are carried along from line to line.
 
-use super::kinds::{EXIT, MAX_VALUES};
+use super::cell::{EXIT, MAX_VALUES, WiringId};
 use super::log::{Step, Steps};
-use super::residue::JOINED_ENTRY;
+use super::segment::{Motion, SEGMENT, WireChange};
 use super::strip::Strip;
-use super::window::{Motion, Patch, WINDOW};
-use super::wires::{MAX_CELLS, Wiring, WiringId};
-use crate::solver::cdcl::{NodeId, Searcher};
+use super::wires::{MAX_CELLS, Wiring};
+use crate::collections::ClaimedVec;
+use crate::limits::{Meter, Reason};
 use crate::wang::TileId;
 use crate::wang::tiling::Cell;
 
-/// Fills `cells`, which are the strip's lines in storage order. Its nodes in the solved `search`,
-/// whose `tuples` have been chosen, begin at `first_node`.
-pub fn replay<T: Cell>(
+const TICKS_PER_STEP: usize = 4;
+const BYTES_PER_TICK: usize = 8;
+
+/// Fills `cells`, which are the strip's lines in the order of storage. `entry_values` enter its first line, and
+/// `tuples` are those of its nodes.
+pub(super) fn reconstruct<T: Cell>(
     strip: &Strip<'_>,
-    (search, tuples): (&dyn Searcher, &[u32]),
-    first_node: NodeId,
+    mut entry_values: ClaimedVec<u8>,
+    tuples: &[u32],
     cells: &mut [T],
-) {
-    let (line_len, wirings) = (strip.rules.line_len, &strip.kinds.wirings);
-    let (mut tiles, mut values) = (vec![T::EMPTY; line_len], vec![0; line_len]);
+    meter: &mut Meter<'_>,
+) -> Result<(), Reason> {
+    let (line_len, wirings) = (strip.changes.line_len, &strip.reviser.wirings);
     let first_cases = |wiring: &Wiring| {
         let mut cases = [T::EMPTY; MAX_VALUES];
         let tiles = &wirings.tiles[wiring.first_tile as usize..];
         cases.iter_mut().zip(tiles).for_each(|(case, &tile)| *case = T::from_tile(tile));
         cases
     };
-    let wire_tiles: Vec<_> = wirings.all().iter().map(first_cases).collect();
-    let mut pattern = Pattern { tiles: &mut tiles, values: &mut values, wire_tiles: &wire_tiles };
-
-    let (joint_tuples, cell_tuples) = tuples[first_node as usize..].split_at(strip.entries.len());
-    for ((node, &tuple), value) in (first_node..).zip(joint_tuples).zip(&mut *pattern.values) {
-        *value = search.values_of(node, tuple as usize)[JOINED_ENTRY] as u8;
-    }
-    let mut nodes = strip.nodes.iter().zip(cell_tuples);
+    let wire_tiles = ClaimedVec::collect(wirings.all.iter().map(first_cases), entry_values.memory())?;
+    let mut tiles = ClaimedVec::filled(T::EMPTY, line_len, entry_values.memory())?;
+    let mut current = CurrentLine { tiles: &mut tiles, values: &mut entry_values, wire_tiles: &wire_tiles };
     let mut unwritten = Unwritten { cells, line_len, backward: strip.backward };
-    let mut steps = strip.log.steps();
+    let (mut nodes, mut steps) = (strip.nodes.iter().zip(tuples), strip.log.steps());
     while let Some(step) = steps.next() {
+        let bytes_before = size_of_val(unwritten.cells);
         match step {
-            Step::Wire { wire, position } => steps = pattern.lay_wires((wire, position), steps),
-            Step::Wiring { wiring, highest } => pattern.lay(wirings.get(wiring), &wirings.tiles, highest),
+            Step::Wire { wire, position } => steps = current.lay_wires((wire, position), steps),
+            Step::Wiring { wiring, highest } => current.lay(wirings.get(wiring), &wirings.tiles, highest),
             Step::Node(position) => {
                 let (&(kind, _), &tuple) = nodes.next().expect("the log has no more nodes than the strip");
-                let (tile, sides) = strip.kinds.get(kind).tiles[tuple as usize];
-                (pattern.tiles[position], pattern.values[position]) = (T::from_tile(tile), sides[EXIT]);
+                let (tile, sides) = strip.reviser.kind(kind).tiles[tuple as usize];
+                (current.tiles[position], current.values[position]) = (T::from_tile(tile), sides[EXIT]);
             }
-            Step::Lines(count) => (0..count).for_each(|_| unwritten.take().copy_from_slice(pattern.tiles)),
-            Step::Window(start) => steps = pattern.glide(start, steps, strip.motions(), &mut unwritten),
-            Step::Glide(_) => unreachable!("a glider's lines follow its window"),
+            Step::Lines(count) => (0..count).for_each(|_| unwritten.take().copy_from_slice(current.tiles)),
+            Step::Glider(start) => {
+                steps = current.write_glider(start, steps, strip.motions(), &mut unwritten)
+            }
+            Step::Phase(_) => unreachable!("the phases of a glider follow its start"),
         }
+        meter.spend(TICKS_PER_STEP + (bytes_before - size_of_val(unwritten.cells)) / BYTES_PER_TICK)?;
     }
     assert!(unwritten.cells.is_empty(), "the log has each line of the strip");
+    Ok(())
 }
 
 /// The lines that are still to be written.
@@ -72,23 +78,23 @@ impl<'a, T> Unwritten<'a, T> {
     }
 }
 
-/// The remainders here and for a place in a window change nothing, and spare a check of the bounds.
+/// Taking the remainder changes no value, but lets the compiler leave out a check of the bounds.
 #[inline(always)]
 fn wire_tile<T: Cell>(wire_tiles: &[[T; MAX_VALUES]], wire: WiringId, value: u8) -> T {
     wire_tiles[usize::from(wire)][usize::from(value) % MAX_VALUES]
 }
 
-/// The line that is being written.
-struct Pattern<'a, T> {
-    /// It lacks the patches of a glider that do not last.
+/// The line that is copied into the tiling.
+struct CurrentLine<'a, T> {
+    /// It lacks those changes of a glider that do not last.
     tiles: &'a mut [T],
     /// The value of the edge that enters each position.
     values: &'a mut [u8],
-    /// For each wiring of one cell, its tile by that value.
+    /// For each wiring of one cell, its tile for each such value.
     wire_tiles: &'a [[T; MAX_VALUES]],
 }
 
-impl<T: Cell> Pattern<'_, T> {
+impl<T: Cell> CurrentLine<'_, T> {
     /// Lays a wire and those that the next steps name, and returns the steps after them.
     #[inline(never)]
     fn lay_wires<'s>(&mut self, first: (WiringId, usize), mut steps: Steps<'s>) -> Steps<'s> {
@@ -118,12 +124,12 @@ impl<T: Cell> Pattern<'_, T> {
         }
     }
 
-    /// Writes the lines of the glider whose window is at `start`, and returns the steps after them.
+    /// Writes the lines of the glider whose segment is at `start`, and returns the steps after them.
     ///
-    /// The glider goes into the copy, not the pattern: a wide load of what narrow stores have just
-    /// changed waits for them, and they wait for all the lines before to reach the cache.
+    /// The glider's tiles go into the copy, and into the current line only if they last. That avoids a stall: copying a
+    /// line that single bytes have just been stored into has to wait until those stores, and all before, reach the cache.
     #[inline(never)]
-    fn glide<'s>(
+    fn write_glider<'s>(
         &mut self,
         mut start: usize,
         mut steps: Steps<'s>,
@@ -132,22 +138,22 @@ impl<T: Cell> Pattern<'_, T> {
     ) -> Steps<'s> {
         let (tiles, values, wire_tiles) = (&mut *self.tiles, &*self.values, self.wire_tiles);
         while let Some(phase) =
-            steps.next_as(|step| if let Step::Glide(phase) = step { Some(phase) } else { None })
+            steps.next_as(|step| if let Step::Phase(phase) = step { Some(phase) } else { None })
         {
             let (motion, line) = (&motions[usize::from(phase)], unwritten.take());
             line.copy_from_slice(tiles);
-            let window = start..start + WINDOW;
+            let segment = start..start + SEGMENT;
             let (line, tiles, values) =
-                (&mut line[window.clone()], &mut tiles[window.clone()], &values[window]);
-            for &Patch { wire, place, lasts } in motion.patches() {
-                let place = usize::from(place) % WINDOW;
+                (&mut line[segment.clone()], &mut tiles[segment.clone()], &values[segment]);
+            for &WireChange { wire, place, lasts } in motion.changes() {
+                let place = usize::from(place) % SEGMENT;
                 let tile = wire_tile(wire_tiles, wire, values[place]);
                 line[place] = tile;
                 if lasts && tiles[place] != tile {
                     tiles[place] = tile;
                 }
             }
-            start = motion.heading.expect("only a glider is logged as one").step(start);
+            start = motion.drift.expect("only a glider is logged as one").step(start);
         }
         steps
     }
