@@ -3,6 +3,7 @@
 //! Describe a problem with [`wang`], or get one from a [`formula`] by [`reduction`]. Decide it with
 //! [`solver::optimized::Solver`], and check the tiling with [`wang::verify`].
 
+mod backtrack;
 pub mod check;
 mod collections;
 pub mod count;

@@ -185,8 +185,13 @@ table! {
         rigid_after: u64 = 256, 1..=1e9;
     }
     backtracking: BacktrackingTuning {
+        /// The most positions that a region may have for it
+        most_cells: u64 = 1200, 0..=16_000;
         /// The revisions after which it gives up
-        revisions: usize = 60_000, 1..=1e9;
+        revisions: u64 = 60_000, 1..=1e12;
+        /// More conflicts than this are a sign against it, if the region prescribes colours
+        few_conflicts: u64 = 16, 0..=1e9;
+
     }
     sweep: SweepTuning {
         /// The least cells for which the sweep starts another thread
