@@ -1,5 +1,5 @@
-//! Backtracking with arc consistency and without learning, for a few hundred cells that may be joined in any way. The
-//! solver uses it for tiny regions, and `classify` for the fundamental domains of lattices.
+//! Backtracking with arc consistency and without learning, for cells that may be joined in any way. The
+//! solver uses it for a first try at a region, and `classify` for the fundamental domains of lattices.
 //!
 //! **The idea.** Each cell has a *domain*: the set of the tiles that it may still hold. To *revise* a cell is to remove
 //! from its four neighbours the tiles that fit none of its own, and a cell is revised whenever its domain has shrunk.
@@ -25,7 +25,7 @@ use crate::wang::{TileId, TileSet};
 const TICKS_PER_REVISION: usize = 11;
 
 /// The number of a cell.
-pub type CellId = u16;
+pub type CellId = u32;
 
 #[derive(Clone, Copy, Debug)]
 struct Cell<const WORDS: usize> {
@@ -63,7 +63,8 @@ pub struct Backtracker<const WORDS: usize> {
     choices: ClaimedVec<Choice<WORDS>>,
     pub decisions: u64,
     pub conflicts: u64,
-    pub revisions: u64,
+    /// The entries of the trail that have been taken back, which is about the revisions that were in vain.
+    pub undone: u64,
 }
 
 impl<const WORDS: usize> Backtracker<WORDS> {
@@ -80,7 +81,7 @@ impl<const WORDS: usize> Backtracker<WORDS> {
             choices: ClaimedVec::new(memory),
             decisions: 0,
             conflicts: 0,
-            revisions: 0,
+            undone: 0,
         })
     }
 
@@ -109,7 +110,7 @@ impl<const WORDS: usize> Backtracker<WORDS> {
         // Usually each tile can have a neighbour on every side, and then no revision would remove anything yet.
         let is_queued = self.adjacency.supported(domain) != domain;
         for &cell in &self.order {
-            let cell = &mut self.cells[usize::from(cell)];
+            let cell = &mut self.cells[cell as usize];
             (cell.domain, cell.is_queued) = (domain, is_queued);
         }
         self.unrevised = if is_queued { 0 } else { self.order.len() };
@@ -118,7 +119,7 @@ impl<const WORDS: usize> Backtracker<WORDS> {
     /// Removes from a cell the tiles that are not `allowed`. Returns false if those were all that it had.
     #[inline(always)]
     pub fn restrict(&mut self, cell: CellId, allowed: TileBits<WORDS>) -> Result<bool, OutOfMemory> {
-        let Cell { domain, is_queued, .. } = &mut self.cells[usize::from(cell)];
+        let Cell { domain, is_queued, .. } = &mut self.cells[cell as usize];
         let (before, kept) = (*domain, *domain & allowed);
         if kept == before {
             return Ok(true);
@@ -144,7 +145,7 @@ impl<const WORDS: usize> Backtracker<WORDS> {
 
     /// A cell's tile in the tiling that was found.
     pub fn tile(&self, cell: CellId) -> Option<TileId> {
-        Some(self.cells[usize::from(cell)].domain.split_first()?.0)
+        Some(self.cells[cell as usize].domain.split_first()?.0)
     }
 
     #[inline(always)]
@@ -154,7 +155,7 @@ impl<const WORDS: usize> Backtracker<WORDS> {
             let cell = queued
                 .or_else(|| self.order.get(self.unrevised).copied().inspect(|_| self.unrevised += 1))?;
             // A cell may be listed more than once.
-            if std::mem::take(&mut self.cells[usize::from(cell)].is_queued) {
+            if std::mem::take(&mut self.cells[cell as usize].is_queued) {
                 return Some(cell);
             }
         }
@@ -163,9 +164,9 @@ impl<const WORDS: usize> Backtracker<WORDS> {
     /// Returns false if a neighbour is left without a tile.
     #[inline(always)]
     fn revise(&mut self, cell: CellId, meter: &mut Meter<'_>) -> Result<bool, OutOfMemory> {
-        let Cell { domain, neighbors, .. } = self.cells[usize::from(cell)];
+        let Cell { domain, neighbors, .. } = self.cells[cell as usize];
         let (allowed, reads) = self.adjacency.beside(domain);
-        self.revisions += 1;
+
         meter.charge(TICKS_PER_REVISION + reads);
         Ok(self.restrict(neighbors[0], allowed[0])?
             && self.restrict(neighbors[1], allowed[1])?
@@ -176,7 +177,7 @@ impl<const WORDS: usize> Backtracker<WORDS> {
     /// Gives the next cell that has several tiles the first of them. Returns false if there is no such cell.
     fn decide(&mut self) -> Result<bool, OutOfMemory> {
         while let Some(&cell) = self.order.get(self.decided) {
-            let domain = self.cells[usize::from(cell)].domain;
+            let domain = self.cells[cell as usize].domain;
             let (first, untried) = domain.split_first().expect("no domain is empty");
             if !untried.is_empty() {
                 if self.choices.is_empty() {
@@ -197,8 +198,9 @@ impl<const WORDS: usize> Backtracker<WORDS> {
     fn backtrack(&mut self) -> Result<bool, OutOfMemory> {
         let Some(Choice { place, untried, trail_len }) = self.choices.pop() else { return Ok(false) };
         self.conflicts += 1;
+        self.undone += (self.trail.len() - trail_len) as u64;
         for (cell, domain) in self.trail.drain(trail_len..).rev() {
-            let cell = &mut self.cells[usize::from(cell)];
+            let cell = &mut self.cells[cell as usize];
             (cell.domain, cell.is_queued) = (domain, false);
         }
         (self.decided, self.revised) = (place, trail_len);

@@ -185,11 +185,16 @@ table! {
         rigid_after: u64 = 256, 1..=1e9;
     }
     backtracking: BacktrackingTuning {
-        /// The most positions that a region may have for it
-        most_cells: u64 = 1200, 0..=16_000;
-        /// The revisions after which it gives up
-        revisions: u64 = 60_000, 1..=1e12;
-        /// More conflicts than this are a sign against it, if the region prescribes colours
+        /// A region with up to this many positions is tiny
+        tiny_region: u64 = 1200, 0..=1e6;
+        /// A larger region is tried only if it has a pin for every so many positions
+        positions_per_pin: u64 = 16, 0..=1e6;
+        /// It gives up on a tiny region once it has taken back this many changes of domains
+        most_undone: u64 = 70_000, 0..=1e12;
+        /// It gives up on a larger region after this many of those for each position
+        most_undone_per_position: u64 = 2, 0..=1e6;
+
+        /// More conflicts than this are a sign against it, if a tiny region prescribes colours
         few_conflicts: u64 = 16, 0..=1e9;
 
     }

@@ -1,10 +1,13 @@
-//! A brief search of a tiny region, without learning. Answers SAT or UNSAT.
+//! A first try by plain search, without learning. Answers SAT or UNSAT.
 //!
-//! **The idea.** Most tiny problems take a few microseconds, which is less than a fresh process needs to touch the code
-//! and the tables of clause learning. So they first go to the plain [backtracker](crate::backtrack), which needs one
-//! small table and a word or two for each cell, and whose conflicts cost a fraction of those that are learned from. It
-//! decides the cells from the middle outward, and gives up after about a millisecond. For example, that is enough to
-//! show that the seven tiles of Jeandel and Vanier do not cover 15 × 15 cells.
+//! **The idea.** The [backtracker](crate::backtrack) needs one small table and a few words for each cell, and a step of
+//! it costs a fraction of one with clause learning. That wins on two kinds of region.
+//!
+//! - A tiny region often takes less time than a fresh process needs to touch the code and the tables of the other
+//!   methods. For example, a millisecond is enough to show that the seven tiles of Jeandel and Vanier do not cover
+//!   15 × 15 cells. The search gives up after about that long.
+//! - In a puzzle with a clue in many of its cells, propagation decides most cells, and a wrong choice usually fails at
+//!   once. The search gives up as soon as it has taken back a few changes for each cell.
 //!
 //! **Why it is right.** The search is complete. But it learns no clauses, so it has a proof only if it made no choice.
 //! If a proof is wanted of any other refutation, the other methods go on and find one.
@@ -23,13 +26,25 @@ use crate::wang::{NO_TILE, Region, TileId, Tiling, Wrap};
 const TICKS_PER_CELL: Ticks = 8;
 const TICKS_PER_CONDITION: Ticks = 4;
 
-/// The worker, if the region is tiny and does not wrap, and the tiles fit two words.
+/// Setting up a larger region would delay a timeout.
+const MOST_POSITIONS: u64 = 1 << 20;
+
+fn is_tiny(task: Task<'_>) -> bool {
+    task.region.positions() <= task.tuning.backtracking.tiny_region
+}
+
+/// How much the search may take back before it gives up.
+fn most_undone(task: Task<'_>) -> u64 {
+    let tuning = &task.tuning.backtracking;
+    if is_tiny(task) { tuning.most_undone } else { tuning.most_undone_per_position * task.region.positions() }
+}
+
+/// The worker, if the region is tiny or has many pins, and the tiles fit two words.
 pub(crate) fn start<'a>(task: Task<'a>) -> Option<Box<dyn Worker + 'a>> {
     let Task { tiles, region, tuning, .. } = task;
-    if region.positions() > tuning.backtracking.most_cells
-        || region.wrap() != Wrap::NONE
-        || !TileIndex::holds(tiles)
-    {
+    let has_many_pins = region.positions()
+        <= MOST_POSITIONS.min(tuning.backtracking.positions_per_pin * region.pins().len() as u64);
+    if !(is_tiny(task) || has_many_pins) || region.wrap() != Wrap::NONE || !TileIndex::holds(tiles) {
         return None;
     }
     match tiles.len() {
@@ -48,7 +63,7 @@ struct Backtracking<'a, const WORDS: usize> {
 /// The cells of the search are the positions, row by row, in a frame that holds no tiles. One column of the frame
 /// serves as both the east and the west side.
 fn cell_at(region: &Region, x: u32, y: u32) -> CellId {
-    ((y + 1) * (region.width() + 1) + x) as CellId
+    (y + 1) * (region.width() + 1) + x
 }
 
 impl<const WORDS: usize> Backtracking<'_, WORDS> {
@@ -62,11 +77,17 @@ impl<const WORDS: usize> Backtracking<'_, WORDS> {
             cells.map(|cell| [cell.wrapping_sub(row), cell + 1, cell + row, cell.wrapping_sub(1)]),
         )?;
 
-        centre_outward(region.width(), region.height(), |x, y| {
+        let mut add_to_order = |x: u32, y: u32| {
             if region.contains(x, y) {
                 search.order.push_reserved(cell_at(region, x, y));
             }
-        });
+        };
+        // A tiny region without conditions is hardest in the middle. A large one is read faster by rows.
+        if is_tiny(self.task) {
+            centre_outward(region.width(), region.height(), add_to_order);
+        } else {
+            region.cells().for_each(|(x, y)| add_to_order(x, y));
+        }
         search.restart(TileBits::of(0..tiles.len() as TileId));
 
         let mut is_consistent = true;
@@ -114,7 +135,7 @@ impl<const WORDS: usize> Worker for Backtracking<'_, WORDS> {
             Some(true) => Outcome::Tiled(tiling_of(task, search)?),
             Some(false) if search.decisions == 0 => Outcome::Refuted(task.proof_by_propagation()),
             Some(false) => Outcome::Refuted(None),
-            None if search.revisions >= task.tuning.backtracking.revisions => Outcome::Exhausted,
+            None if search.undone > most_undone(task) => Outcome::Exhausted,
             None => Outcome::Paused,
         })
     }
@@ -123,11 +144,11 @@ impl<const WORDS: usize> Worker for Backtracking<'_, WORDS> {
         if self.search.is_none() { TICKS_PER_CELL * self.task.region.positions() } else { 0 }
     }
 
-    /// It starts in the middle, and so learns of a prescribed boundary last.
+    /// In a tiny region it starts in the middle, and so learns of a prescribed boundary last.
     fn outlook(&self) -> Outlook {
         let conflicts = self.search.as_ref().map_or(0, |search| search.conflicts);
         let Task { region, tuning, .. } = self.task;
-        if conflicts > tuning.backtracking.few_conflicts && !region.edges().is_empty() {
+        if is_tiny(self.task) && conflicts > tuning.backtracking.few_conflicts && !region.edges().is_empty() {
             Outlook::Unlikely
         } else {
             Outlook::Promising
