@@ -1,5 +1,5 @@
 //! Backtracking with arc consistency and without learning, for cells that may be joined in any way. The
-//! solver uses it for a first try at a region, and `classify` for the fundamental domains of lattices.
+//! solver uses it for a first try at a region, and `classify` for the bricks of periodic tilings.
 //!
 //! **The idea.** Each cell has a *domain*: the set of the tiles that it may still hold. To *revise* a cell is to remove
 //! from its four neighbours the tiles that fit none of its own, and a cell is revised whenever its domain has shrunk.
@@ -99,6 +99,23 @@ impl<const WORDS: usize> Backtracker<WORDS> {
         // Growing in small steps would take longer than many a search does.
         self.trail.reserve(4 * self.cells.len())?;
         self.order.reserve(self.cells.len())
+    }
+
+    /// Fills the order with the cells that can be reached from `first`, the nearest first. The cells must be new.
+    pub fn order_outward_from(&mut self, first: CellId) -> Result<(), OutOfMemory> {
+        // Until the restart, the flags of the queue mark the cells that are in the order.
+        self.cells[first as usize].is_queued = true;
+        self.order.push(first)?;
+        let mut place = 0;
+        while let Some(&cell) = self.order.get(place) {
+            for neighbor in self.cells[cell as usize].neighbors {
+                if !std::mem::replace(&mut self.cells[neighbor as usize].is_queued, true) {
+                    self.order.push(neighbor)?;
+                }
+            }
+            place += 1;
+        }
+        Ok(())
     }
 
     /// Forgets all choices, and gives every cell the same domain, which must not be empty.

@@ -59,6 +59,14 @@ impl<K: Eq + Hash, V> ClaimedMap<K, V> {
         Self { map: HashMap::default(), claim: memory.empty_claim() }
     }
 
+    pub(crate) fn with_capacity(entries: usize, memory: &Memory) -> Result<Self, OutOfMemory> {
+        let Self { mut map, mut claim } = Self::new(memory);
+        grow_table::<(K, V)>(&mut claim, entries / 2, || {
+            map.try_reserve(entries).ok().map(|()| map.allocation_size())
+        })?;
+        Ok(Self { map, claim })
+    }
+
     #[inline]
     fn reserve_one(&mut self) -> Result<(), OutOfMemory> {
         let Self { map, claim } = self;
@@ -88,6 +96,15 @@ impl<K: Eq + Hash, V> ClaimedMap<K, V> {
 
     pub(crate) fn clear(&mut self) {
         self.map.clear();
+    }
+}
+
+impl<K: Eq + Hash> ClaimedMap<K, u32> {
+    /// The number of `key`, where keys are numbered from 0 as they are met.
+    #[inline]
+    pub(crate) fn number(&mut self, key: K) -> Result<u32, OutOfMemory> {
+        let unused = self.map.len() as u32;
+        Ok(*self.entry(key)?.or_insert(unused))
     }
 }
 

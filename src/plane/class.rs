@@ -2,9 +2,10 @@
 
 use std::fmt;
 
+use super::search::Subject;
 use crate::check::proof::{self, Refusal};
-use crate::solver::{Options, Proof};
-use crate::wang::{Fault, Region, TileSet, Tiling, Wrap, verify};
+use crate::solver::Proof;
+use crate::wang::{Fault, Tiling, Wrap, verify};
 
 /// What a tile set does in the plane, with the evidence. It is displayed as one line of JSON.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,7 +24,8 @@ pub enum Class {
     },
     /// Neither was shown within the limits. Aperiodic sets end here.
     Unknown {
-        /// The largest square that was tiled. Only the empty set has none.
+        /// The largest square that was tiled, up to a side of about 2,000. There is none if the set is empty, or if not
+        /// even one cell fitted the memory.
         square: Option<Tiling>,
     },
 }
@@ -52,22 +54,24 @@ impl Class {
         self.tiling().map_or(0, Tiling::width)
     }
 
-    /// The class, if its evidence holds. A proof that cannot be checked within the limits shows nothing.
-    pub(super) fn checked(self, tiles: &TileSet, options: &Options) -> Result<Self, WrongEvidence> {
-        let side = self.width();
-        let region = |width: u32, height: u32, wrap: Wrap| {
-            Region::builder(width, height).wrap(wrap).build().expect("the search had this region")
-        };
-        match &self {
-            Self::Periodic { torus } => verify(tiles, &region(side, torus.height(), Wrap::BOTH), torus)?,
-            _ => self
-                .tiling()
-                .map_or(Ok(()), |square| verify(tiles, &region(side, side, Wrap::NONE), square))?,
+    /// The class, if its evidence holds. Evidence that cannot be checked within the limits shows nothing.
+    pub(super) fn checked(self, subject: &Subject<'_>) -> Result<Self, WrongEvidence> {
+        let (tiles, side) = (subject.tiles, self.width());
+        if let Some(tiling) = self.tiling() {
+            let wrap = if matches!(self, Self::Periodic { .. }) { Wrap::BOTH } else { Wrap::NONE };
+            let height = if wrap == Wrap::BOTH { tiling.height() } else { side };
+            let Ok(region) = subject.region(side, height, wrap) else {
+                return Ok(Self::Unknown { square: None });
+            };
+            verify(tiles, &region, tiling)?;
         }
         let Self::Finite { square, proof } = self else { return Ok(self) };
-        let should_stop = || options.should_stop();
-        let limits = proof::Limits::new(options.memory()).until(&should_stop);
-        match proof::check_with(tiles, &region(side + 1, side + 1, Wrap::NONE), proof.as_bytes(), &limits) {
+        let Ok(next_square) = subject.region(side + 1, side + 1, Wrap::NONE) else {
+            return Ok(Self::Unknown { square });
+        };
+        let should_stop = || subject.options.should_stop();
+        let limits = proof::Limits::new(subject.memory.clone()).until(&should_stop);
+        match proof::check_with(tiles, &next_square, proof.as_bytes(), &limits) {
             Ok(()) => Ok(Self::Finite { square, proof }),
             Err(Refusal::TooLarge(_)) => Ok(Self::Unknown { square }),
             Err(refusal) => Err(refusal.into()),

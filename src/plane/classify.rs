@@ -1,26 +1,17 @@
-//! Deals out turns to the searches for a period and for a square without a tiling.
+//! Deals out turns to the searches for a period, and to the search for a square without a tiling.
 
-use super::shared::Shared;
+use super::search::{Finding, Search, Subject};
 use super::squares::Squares;
-use super::strips::{Growth, Strips};
+use super::strips::{Direction, Strips};
 use super::tori::Tori;
 use super::{Class, WrongEvidence, bricks};
-use crate::limits::Ticks;
+use crate::limits::{Meter, Ticks};
+use crate::schedule::{Policy, Schedule, Share};
 use crate::solver::Options;
-use crate::solver::Turn;
-use crate::solver::{Outcome, Worker};
+use crate::wang::TileSet;
 
-use crate::wang::{TileId, TileSet};
-
-// The search that has done the least work has the next turn, and these count as done from the start.
-// Nearly every periodic set has a tiny brick. Strips show most cheaply that a set has no period, and
-// until they do, squares would mostly be tiled in vain.
-const STRIPS_START_AT: Ticks = 4_000;
-const SQUARES_START_AT: Ticks = 5_000_000;
-/// A turn adds this fraction to the work of a search, within the bounds below.
-const TURN_DIVISOR: Ticks = 4;
-const SHORTEST_TURN: Ticks = 4_000;
-const LONGEST_TURN: Ticks = 2_000_000;
+/// The first turn goes to the bricks, and is long enough to find the period of most sets that have one.
+const POLICY: Policy = Policy { shortest_turn: 4000, ..Policy::PLAIN };
 
 /// Finds out whether `tiles` tile the plane periodically, or tile no square beyond some size.
 ///
@@ -37,55 +28,58 @@ const LONGEST_TURN: Ticks = 2_000_000;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn classify(tiles: &TileSet, options: &Options) -> Result<Class, WrongEvidence> {
-    search(tiles, options).checked(tiles, options)
+    let subject = Subject::new(tiles, options);
+    let mut squares = Squares::new(&subject);
+    let class = match (race(&subject, &mut squares), squares) {
+        (Finding::Torus(torus), _) => Class::Periodic { torus },
+        (finding, squares) => match (finding, squares.into_largest()) {
+            (Finding::Proof(proof), Ok(square)) => Class::Finite { square, proof },
+            (_, square) => Class::Unknown { square: square.unwrap_or(None) },
+        },
+    };
+    class.checked(&subject)
 }
 
-/// A search that is still running, and its work.
-struct Runner<'a> {
-    worker: &'a mut dyn Worker,
-    seeks_period: bool,
-    ticks: Ticks,
+/// A search in the schedule. One for a period is dropped when it ends, so that the others can have its memory.
+enum Entrant<'a> {
+    Period(Box<dyn Search + 'a>),
+    Squares,
 }
 
-fn search(tiles: &TileSet, options: &Options) -> Class {
-    let (shared, distinct, memory) = (Shared::new(tiles, options), distinct_tiles(tiles), options.memory());
-    let mut lattices: Box<dyn Worker + '_> =
-        bricks::search(tiles, &distinct).unwrap_or_else(|| Box::new(Tori::new(&shared)));
-    let [mut columns, mut rows] =
-        [Growth::Southward, Growth::Eastward].map(|growth| Strips::new(tiles, &distinct, growth, &memory));
-    let mut squares = Squares::new(&shared);
-    let mut runners = vec![
-        Runner { worker: &mut *lattices, seeks_period: true, ticks: 0 },
-        Runner { worker: &mut columns, seeks_period: true, ticks: STRIPS_START_AT },
-        Runner { worker: &mut rows, seeks_period: true, ticks: STRIPS_START_AT },
-        Runner { worker: &mut squares, seeks_period: false, ticks: SQUARES_START_AT },
-    ];
-    let mut spent = 0;
-    while let Some((place, runner)) = runners.iter_mut().enumerate().min_by_key(|(_, runner)| runner.ticks)
-        && shared.may_go_on(spent)
+/// Runs all searches until one has a torus or a proof, or until they have to end.
+fn race<'a>(subject: &'a Subject<'a>, squares: &mut Squares<'a>) -> Finding {
+    let (options, mut schedule) = (subject.options, Schedule::new(POLICY));
+    let lattices = bricks::search(subject).unwrap_or_else(|| Box::new(Tori::new(subject)));
+    let strips = |direction| Box::new(Strips::new(subject, direction));
+    for search in [lattices, strips(Direction::Southward), strips(Direction::Eastward)] {
+        let status = search.status();
+        schedule.enter(Entrant::Period(search), Share::constant(1.0), status);
+    }
+    schedule.enter(Entrant::Squares, Share::constant(1.0), squares.status());
+
+    while options.should_stop_after(schedule.spent()).is_none()
+        && let Some((mut entry, budget)) = schedule.next()
     {
-        let mut turn = Turn::new(options, (runner.ticks / TURN_DIVISOR).clamp(SHORTEST_TURN, LONGEST_TURN));
-        let outcome = runner.worker.take_turn(&mut turn);
-        (runner.ticks, spent) = (runner.ticks + turn.spent(), spent + turn.spent());
-        shared.spent.store(spent, std::sync::atomic::Ordering::Relaxed);
-        match outcome {
-            Ok(Outcome::Paused) => {}
-            Ok(Outcome::Tiled(torus)) => return Class::Periodic { torus },
-            Ok(Outcome::Refuted(Some(proof))) => return Class::Finite { square: squares.largest, proof },
-            // There is no periodic tiling. Only a square can prove that there is none at all.
-            Ok(Outcome::Refuted(None)) => runners.retain(|runner| !runner.seeks_period),
-            // The others may need less memory.
-            Ok(Outcome::Exhausted) | Err(_) => _ = runners.remove(place),
+        let (mut meter, work_left) =
+            (Meter::new(options, budget), options.work.unwrap_or(Ticks::MAX) - schedule.spent());
+        let search: &mut dyn Search = match &mut entry.entrant {
+            Entrant::Period(search) => search.as_mut(),
+            Entrant::Squares => squares,
+        };
+        let (finding, status) = (search.take_turn(&mut meter, work_left), search.status());
+        match finding {
+            Ok(Finding::Paused) => schedule.resume(entry, meter.spent(), status),
+            Ok(Finding::NoTiling) => {
+                // Only a square can prove it, so the squares go on alone, and past their usual end.
+                squares.is_finite = true;
+                schedule.retire(meter.spent());
+                schedule.retain(|_| false);
+                schedule.enter(Entrant::Squares, Share::constant(1.0), squares.status());
+            }
+            // If it ran out of memory, the others may need less.
+            Ok(Finding::Exhausted) | Err(_) => schedule.retire(meter.spent()),
+            Ok(answer) => return answer,
         }
     }
-    Class::Unknown { square: squares.largest }
-}
-
-/// The first of each group of equal tiles. Copies would only multiply the work.
-fn distinct_tiles(tiles: &TileSet) -> Vec<TileId> {
-    let colors = |tile: &TileId| bytemuck::cast::<_, u64>(tiles.tiles()[usize::from(*tile)]);
-    let mut distinct: Vec<TileId> = (0..tiles.len() as TileId).collect();
-    distinct.sort_by_key(colors);
-    distinct.dedup_by_key(|tile| colors(tile));
-    distinct
+    Finding::Exhausted
 }

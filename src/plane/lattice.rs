@@ -2,22 +2,30 @@
 
 use num_integer::Integer;
 
-use crate::wang::{Region, RegionError, TileId, Tiling, Wrap};
+use super::search::Subject;
+use crate::backtrack::CellId;
+use crate::limits::OutOfMemory;
+use crate::wang::{TileId, Tiling};
 
 /// The periods `(width, 0)` and `(-shift, height)`, with `shift < width`. Every pair of periods can be
 /// written so, in just one way (the Hermite normal form).
 ///
-/// A tiling with them repeats a brick of `width` × `height` cells, which are numbered row by row.
+/// A tiling with them repeats a *brick*, its fundamental domain, of `width` × `height` cells. They are numbered row by row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Lattice {
-    width: u32,
-    height: u32,
+    pub width: u32,
+    pub height: u32,
     shift: u32,
 }
 
 impl Lattice {
     /// The lattice of a tiling with one tile.
     pub const FIRST: Self = Self { width: 1, height: 1, shift: 0 };
+
+    /// The number of cells in its brick.
+    pub fn cells(self) -> u32 {
+        self.width * self.height
+    }
 
     /// The next one in a list of all lattices by the size of their brick.
     pub fn next(self) -> Self {
@@ -26,47 +34,43 @@ impl Lattice {
 
     /// The next one with another brick. It has no shift.
     pub fn next_brick(self) -> Self {
-        let cells = self.width * self.height;
+        let cells = self.cells();
         match (self.height + 1..=cells).find(|&height| cells.is_multiple_of(height)) {
             Some(height) => Self { width: cells / height, height, shift: 0 },
             None => Self { width: cells + 1, height: 1, shift: 0 },
         }
     }
 
-    /// The brick with its opposite sides joined, unshifted.
-    pub fn upright_torus(self) -> Result<Region, RegionError> {
-        Region::builder(self.width, self.height).wrap(Wrap::BOTH).build()
-    }
-
     /// For each cell of the brick, the cells to its north, east, south and west.
-    pub fn link_cells(self, neighbors: &mut Vec<[u32; 4]>) {
+    pub fn neighbors(self) -> impl Iterator<Item = [CellId; 4]> {
         let Self { width, height, shift } = self;
-        let wrapped = |x: u32| if x < width { x } else { x - width };
-        neighbors.clear();
-        for y in 0..height {
-            let row = y * width;
-            neighbors.extend((0..width).map(|x| {
-                let north =
-                    if y > 0 { row - width + x } else { (height - 1) * width + wrapped(x + width - shift) };
-                let south = if y + 1 < height { row + width + x } else { wrapped(x + shift) };
-                [north, row + wrapped(x + 1), south, row + wrapped(x + width - 1)]
-            }));
-        }
+        let wrapped = move |x: u32| if x < width { x } else { x - width };
+        (0..self.cells()).map(move |cell| {
+            let (x, row) = (cell % width, cell - cell % width);
+            let north =
+                if row > 0 { cell - width } else { (height - 1) * width + wrapped(x + width - shift) };
+            let south = if cell + width < self.cells() { cell + width } else { wrapped(x + shift) };
+            [north, row + wrapped(x + 1), south, row + wrapped(x + width - 1)]
+        })
     }
 
-    /// The smallest upright torus that repeats a brick: its rows are stacked until the shifts add up to
-    /// whole turns.
-    pub fn torus(self, tile_in: impl Fn(usize) -> TileId) -> Tiling {
+    /// The smallest torus that repeats a brick. Copies of the brick are stacked until their shifts add up to a multiple
+    /// of its width.
+    pub fn torus(
+        self,
+        subject: &Subject<'_>,
+        tile_in: impl Fn(CellId) -> Option<TileId>,
+    ) -> Result<Tiling, OutOfMemory> {
         let Self { width, height, shift } = self;
-        let courses = width / width.gcd(&shift);
-        let mut torus = Tiling::empty(width, height * courses);
+        let copies = width / width.gcd(&shift);
+        let mut torus = Tiling::try_empty(width, height * copies, subject.tiles.len(), &subject.memory)?;
         for y in 0..torus.height() {
             let (row, offset) = (y % height * width, y / height * shift);
             for x in 0..width {
-                torus.set(x, y, Some(tile_in((row + (x + offset) % width) as usize)));
+                torus.set(x, y, tile_in(row + (x + offset) % width));
             }
         }
-        torus
+        Ok(torus.released())
     }
 }
 
@@ -87,10 +91,10 @@ mod tests {
 
     #[test]
     fn the_torus_has_the_neighbours_that_the_brick_has() {
-        let mut neighbors = Vec::new();
+        let (tiles, options) = (crate::wang::TileSet::from_numbered([]).unwrap(), Default::default());
         for lattice in lattices().take(200) {
-            lattice.link_cells(&mut neighbors);
-            let torus = lattice.torus(|cell| cell as TileId);
+            let neighbors: Vec<_> = lattice.neighbors().collect();
+            let torus = lattice.torus(&Subject::new(&tiles, &options), |cell| Some(cell as TileId)).unwrap();
             let (width, height) = (torus.width(), torus.height());
             let cell = |x: u32, y: u32| u32::from(torus.get(x % width, y % height).unwrap());
             for (x, y) in (width..2 * width).flat_map(|x| (height..2 * height).map(move |y| (x, y))) {

@@ -1,67 +1,90 @@
-//! Tiles ever larger squares, and if one has no tiling, closes in on the first such.
+//! Gives the solver ever larger squares. If one has no tiling, it closes in on the first such by bisection.
 
-use super::shared::Shared;
+use super::search::{Finding, Search, Subject};
+use crate::limits::{Claim, Meter, OutOfMemory, Reason, Ticks};
+use crate::schedule::{Outlook, Status};
+use crate::wang::tiling::Layout;
+use crate::wang::{Answer, Tiling, Wrap};
 
-use crate::limits::Reason;
-use crate::limits::Ticks;
-use crate::solver::Turn;
-use crate::solver::{Outcome, Worker};
-
-use crate::wang::{Region, Tiling};
-
-/// A square is at most this much larger than the one before, as a fraction of its side.
+/// The side at which the squares end, unless the set is known not to tile the plane. A larger square would say no more
+/// about a set, and would only fill the memory and the user's disk.
+pub const LARGEST_SIDE: u32 = 2048;
+/// The side grows by at most its own length divided by this.
 const GROWTH_DIVISOR: u32 = 3;
-/// A square gets this many ticks, and twice those of all before it. A solve that runs out is lost.
-const LEAST_PATIENCE: Ticks = 2_000_000;
+/// A square may take this work, and twice that of all squares before it. A solve that runs out of work is lost.
+const LEAST_ALLOWANCE: Ticks = 2_000_000;
+/// Most sets are settled at once by the other searches, so the squares get only a small share until they have done this work.
+const QUIET_START: Ticks = 300_000;
 
-/// Ends as [`Outcome::Refuted`], with the proof for the square after the largest.
+/// It ends with the proof for the square after the largest.
 #[derive(Debug)]
 pub struct Squares<'a> {
-    shared: &'a Shared<'a>,
-    /// The largest square that has been tiled.
-    pub largest: Option<Tiling>,
+    subject: &'a Subject<'a>,
+    /// The largest square that the solver has tiled.
+    largest: Option<(Tiling, Claim)>,
     smallest_refuted: Option<u32>,
     /// By how much the next square is larger.
     stride: u32,
     spent: Ticks,
+    /// Whether some square is known to have no tiling.
+    pub is_finite: bool,
 }
 
 impl<'a> Squares<'a> {
-    pub fn new(shared: &'a Shared<'a>) -> Self {
-        let largest = (!shared.tiles.is_empty()).then(|| {
-            let mut one_tile = Tiling::empty(1, 1);
-            one_tile.set(0, 0, Some(0));
-            one_tile
-        });
-        Self { shared, largest, smallest_refuted: None, stride: 1, spent: 0 }
+    pub fn new(subject: &'a Subject<'a>) -> Self {
+        Self { subject, largest: None, smallest_refuted: None, stride: 1, spent: 0, is_finite: false }
     }
 
-    /// The side of the largest square that has been tiled.
+    /// The side of the largest square that is known to have a tiling. Any tile covers a single cell.
     fn side(&self) -> u32 {
-        self.largest.as_ref().map_or(0, Tiling::width)
+        self.largest.as_ref().map_or(u32::from(!self.subject.tiles.is_empty()), |(square, _)| square.width())
+    }
+
+    /// A tiling of that square, unless the set is empty.
+    pub fn into_largest(self) -> Result<Option<Tiling>, OutOfMemory> {
+        match self.largest {
+            Some((square, _)) => Ok(Some(square)),
+            None if self.subject.tiles.is_empty() => Ok(None),
+            None => Ok(Some(Tiling::zeroed(1, 1, Layout::Rows, 1, &self.subject.memory)?.released())),
+        }
     }
 }
 
-impl Worker for Squares<'_> {
-    /// Tries one square, whatever the budget, since a solve cannot be resumed.
-    fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
-        let half_the_gap = self.smallest_refuted.map_or(u32::MAX, |refuted| (refuted - self.side()) / 2);
-        let stride = self.stride.min(half_the_gap).max(1);
+impl Search for Squares<'_> {
+    /// Tries one square, however short the turn is, since a solve cannot be resumed.
+    fn take_turn(&mut self, meter: &mut Meter<'_>, work_left: Ticks) -> Result<Finding, Reason> {
+        let Subject { tiles, memory, .. } = self.subject;
+        let longest_stride = match self.smallest_refuted {
+            Some(refuted) => ((refuted - self.side()) / 2).max(1),
+            None if self.is_finite => u32::MAX,
+            None => LARGEST_SIDE.saturating_sub(self.side()),
+        };
+        let stride = self.stride.max(1).min(longest_stride);
         let side = self.side() + stride;
-        let Ok(square) = Region::rectangle(side, side) else { return Ok(Outcome::Exhausted) };
-
-        let (is_next, before) = (stride == 1, turn.spent());
-        let outcome = self.shared.solve(&square, LEAST_PATIENCE + 2 * self.spent, is_next, turn)?;
-        self.spent += turn.spent() - before;
-        match outcome {
-            Outcome::Tiled(tiling) => {
-                self.largest = Some(tiling);
+        let square = match self.subject.region(side, side, Wrap::NONE) {
+            Ok(square) if stride > 0 => square,
+            _ => return Ok(Finding::Exhausted),
+        };
+        // Only the square right after the largest needs a proof.
+        let (allowance, before) = (LEAST_ALLOWANCE + 2 * self.spent, meter.spent());
+        let solution = self.subject.solve(&square, allowance.min(work_left), stride == 1, meter)?;
+        self.spent += meter.spent() - before;
+        match (solution.answer, solution.proof) {
+            (Answer::Sat(tiling), _) => {
+                self.largest = Some((tiling, memory.claim(Tiling::bytes(square.positions(), tiles.len()))?));
                 self.stride = (2 * stride).min(side / GROWTH_DIVISOR);
             }
-            Outcome::Refuted(_) if !is_next => self.smallest_refuted = Some(side),
-            Outcome::Paused => self.stride = stride / 2,
-            last => return Ok(last),
+            (Answer::Unsat, Some(proof)) => return Ok(Finding::Proof(proof)),
+            (Answer::Unsat, None) => {
+                self.smallest_refuted = Some(side);
+                return Ok(Finding::NoTiling);
+            }
+            (Answer::Unknown, _) => self.stride = stride / 2,
         }
-        Ok(Outcome::Paused)
+        Ok(Finding::Paused)
+    }
+
+    fn status(&self) -> Status {
+        Status::of(if self.spent < QUIET_START { Outlook::Unlikely } else { Outlook::Probing })
     }
 }

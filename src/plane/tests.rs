@@ -1,49 +1,48 @@
 //! Each search for a period on its own, and the checks on the evidence.
 
-use super::strips::{Growth, Strips};
+use super::search::{Finding, Search, Subject};
+use super::strips::{Direction, Strips};
 use super::tori::Tori;
 use super::*;
 use crate::common::{brute_force_count, random_problem, seeds};
-use crate::plane::shared::Shared;
-use crate::solver::Turn;
-use crate::solver::{Memory, Options, Proof};
-use crate::solver::{Outcome, Worker};
-use crate::wang::{Problem, Region, TileId, TileSet, Tiling, Wrap, verify_plainly};
+use crate::limits::{Meter, Ticks};
+use crate::solver::{Options, Proof};
+use crate::wang::{Deadline, Problem, Region, TileSet, Tiling, Wrap, verify_plainly};
 
 fn torus(width: u32, height: u32) -> Region {
     Region::builder(width, height).wrap(Wrap::BOTH).build().unwrap()
 }
 
-fn run(worker: &mut dyn Worker) -> Outcome {
+fn run(search: &mut dyn Search) -> Finding {
     for _ in 0..60 {
-        match worker.take_turn(&mut Turn::new(&crate::wang::Deadline::NEVER, 2_000)).unwrap() {
-            Outcome::Paused => {}
-            outcome => return outcome,
+        match search.take_turn(&mut Meter::new(&Deadline::NEVER, 2_000), Ticks::MAX).unwrap() {
+            Finding::Paused => {}
+            finding => return finding,
         }
     }
-    Outcome::Exhausted
+    Finding::Exhausted
 }
 
 #[test]
 fn each_search_finds_a_period_if_brute_force_does_and_denies_none() {
-    let (options, memory) = (Options::default(), Memory::default());
+    let options = Options::default();
     let (mut periodic, mut refuted) = (0, 0);
     for seed in seeds(200) {
         let tiles = random_problem(seed, 1).tiles;
-        let all: Vec<TileId> = (0..tiles.len() as TileId).collect();
+        let subject = Subject::new(&tiles, &options);
         let sizes = (1..=3).flat_map(|width| (1..=3).map(move |height| (width, height)));
         let has_small_torus = sizes
             .map(|(width, height)| Problem { tiles: tiles.clone(), region: torus(width, height) })
             .any(|problem| brute_force_count(&problem, 1) == 1);
-        let outcomes = [
-            run(&mut *bricks::search(&tiles, &all).unwrap()),
-            run(&mut Strips::new(&tiles, &all, Growth::Southward, &memory)),
-            run(&mut Strips::new(&tiles, &all, Growth::Eastward, &memory)),
-            run(&mut Tori::new(&Shared::new(&tiles, &options))),
+        let findings = [
+            run(&mut *bricks::search(&subject).unwrap()),
+            run(&mut Strips::new(&subject, Direction::Southward)),
+            run(&mut Strips::new(&subject, Direction::Eastward)),
+            run(&mut Tori::new(&subject)),
         ];
-        let is_refuted = outcomes.iter().any(|outcome| matches!(outcome, Outcome::Refuted(_)));
-        for (search, outcome) in outcomes.iter().enumerate() {
-            if let Outcome::Tiled(tiling) = outcome {
+        let is_refuted = findings.iter().any(|finding| matches!(finding, Finding::NoTiling));
+        for (search, finding) in findings.iter().enumerate() {
+            if let Finding::Torus(tiling) = finding {
                 verify_plainly(&tiles, &torus(tiling.width(), tiling.height()), tiling).unwrap();
                 assert!(!is_refuted, "seed {seed}");
             } else {
@@ -58,14 +57,13 @@ fn each_search_finds_a_period_if_brute_force_does_and_denies_none() {
 
 #[test]
 fn bricks_use_tiles_in_any_word_of_a_large_set() {
-    for unusable in [62, 190, 1019] {
+    let options = Options::default();
+    for unusable in [58, 62, 190, 1019] {
         let counter = (0..5).map(|tile| [tile, (tile + 1) % 5, (tile + 2) % 5, tile]);
         let tiles: Vec<_> = std::iter::repeat_n([5, 6, 7, 8], unusable).chain(counter).collect();
         let tiles = TileSet::from_numbered(tiles).unwrap();
-        let all: Vec<TileId> = (0..tiles.len() as TileId).collect();
-        let Outcome::Tiled(tiling) = run(&mut *bricks::search(&tiles, &all).unwrap()) else {
-            panic!("no torus")
-        };
+        let subject = Subject::new(&tiles, &options);
+        let Finding::Torus(tiling) = run(&mut *bricks::search(&subject).unwrap()) else { panic!("no torus") };
         verify_plainly(&tiles, &torus(5, 5), &tiling).unwrap();
     }
 }
@@ -80,7 +78,7 @@ fn wrong_evidence_gives_no_class() {
         tiling
     };
     let finite = |square| Class::Finite { square, proof: Proof::new().end() };
-    let check = |class: Class| class.checked(&tiles, &Options::default());
+    let check = |class: Class| class.checked(&Subject::new(&tiles, &Options::default()));
 
     assert_eq!(check(finite(Some(filled(1)))).unwrap(), finite(Some(filled(1))));
     assert!(matches!(check(finite(None)), Err(WrongEvidence::Proof(_))));

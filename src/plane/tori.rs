@@ -1,38 +1,38 @@
-//! Gives the solver one upright torus after another. This serves sets too large for [`bricks`](super::bricks).
+//! Gives the solver one torus after another, by their area. This serves the sets that are too large for
+//! [`bricks`](super::bricks), and leaves out the lattices with a shift.
 
 use super::lattice::Lattice;
-use super::shared::Shared;
+use super::search::{Finding, Search, Subject};
+use crate::limits::{Meter, Reason, Ticks};
+use crate::wang::{Answer, Wrap};
 
-use crate::limits::Reason;
-use crate::limits::Ticks;
-use crate::solver::Turn;
-use crate::solver::{Outcome, Worker};
-
-/// What a torus gets at first. It doubles whenever that is too little.
-const FIRST_PATIENCE: Ticks = 10_000_000;
+/// The work that a torus may take at first. It doubles whenever that is too little.
+const FIRST_ALLOWANCE: Ticks = 10_000_000;
 
 #[derive(Debug)]
 pub struct Tori<'a> {
-    shared: &'a Shared<'a>,
+    subject: &'a Subject<'a>,
     lattice: Lattice,
-    patience: Ticks,
+    allowance: Ticks,
 }
 
 impl<'a> Tori<'a> {
-    pub fn new(shared: &'a Shared<'a>) -> Self {
-        Self { shared, lattice: Lattice::FIRST, patience: FIRST_PATIENCE }
+    pub fn new(subject: &'a Subject<'a>) -> Self {
+        Self { subject, lattice: Lattice::FIRST, allowance: FIRST_ALLOWANCE }
     }
 }
 
-impl Worker for Tori<'_> {
-    /// Tries one torus, whatever the budget, since a solve cannot be resumed.
-    fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
-        let Ok(torus) = self.lattice.upright_torus() else { return Ok(Outcome::Exhausted) };
-        match self.shared.solve(&torus, self.patience, false, turn)? {
-            Outcome::Refuted(_) => self.lattice = self.lattice.next_brick(),
-            Outcome::Paused => self.patience *= 2,
-            last => return Ok(last),
+impl Search for Tori<'_> {
+    /// Tries one torus, however short the turn is, since a solve cannot be resumed.
+    fn take_turn(&mut self, meter: &mut Meter<'_>, work_left: Ticks) -> Result<Finding, Reason> {
+        let Ok(torus) = self.subject.region(self.lattice.width, self.lattice.height, Wrap::BOTH) else {
+            return Ok(Finding::Exhausted);
+        };
+        match self.subject.solve(&torus, self.allowance.min(work_left), false, meter)?.answer {
+            Answer::Sat(torus) => return Ok(Finding::Torus(torus)),
+            Answer::Unsat => self.lattice = self.lattice.next_brick(),
+            Answer::Unknown => self.allowance *= 2,
         }
-        Ok(Outcome::Paused)
+        Ok(Finding::Paused)
     }
 }

@@ -42,13 +42,11 @@ mod testing;
 
 pub use methods::windows::Contradiction;
 pub use model::EdgeLiteral;
-pub(crate) use model::{Outcome, Worker};
 pub use options::{Cancel, Observer, Options};
 
 pub use portfolio::{Method, Settings, SettingsError, Statistics, Tunable};
 pub use proof::Proof;
 pub use solution::Solution;
 pub use turn::Effort;
-pub(crate) use turn::Turn;
 
 pub use crate::limits::{Claim, Memory, OutOfMemory, Reason, Ticks};

@@ -51,7 +51,12 @@ pub struct Solver {
 impl Solver {
     /// Takes a tile set. Each table is built when a solve first needs it.
     pub fn new(tiles: &TileSet) -> Self {
-        Self { tables: Arc::new(TileTables::new(tiles, &Tuning::DEFAULT, Memory::default())) }
+        Self::new_in(tiles, &Memory::default())
+    }
+
+    /// Like [`new`](Self::new), with tables that are claimed from `memory`.
+    pub fn new_in(tiles: &TileSet, memory: &Memory) -> Self {
+        Self { tables: Arc::new(TileTables::new(tiles, &Tuning::DEFAULT, memory.clone())) }
     }
 
     /// The tile set.

@@ -269,26 +269,88 @@ table! {
         mended_per_failure: usize = 4, 1..=1e6;
     }
     supertiles: SupertileTuning {
-        /// The side of the first square of growth, which is searched cell by cell
-        first_side: usize = 24, 8..=1000;
-        /// A square is cut into blocks of which this many make its side
-        blocks_across: usize = 16, 2..=1000;
-        /// Blocks are made smaller until each is seen this often on average
-        windows_per_block: usize = 8, 1..=1000;
-        /// The ticks that a round of growth may take for each block that it lays
-        ticks_per_block: u64 = 30_000, 1..=1e7;
         /// Tables of supertiles with more sides than this on an axis are stored sparse
         most_dense_values: u32 = 64, 0..=256;
         /// Such a table is revised once it has no more than this many tuples to look at
         most_examined: usize = 20, 0..=1e9;
+    }
+    fusion: FusionTuning {
+        /// It fuses no further if that would make more dominoes or squares than this
+        most_pairs: u64 = 1 << 18, 0..=4e6;
+        /// It fuses no further after this many steps
+        most_steps: u32 = 2000, 0..=1e9;
+        /// The most passes of one trimming
+        most_passes: u32 = 64, 1..=1e9;
+        /// A search of supertiles may take this many times the work that is expected of it
+        patience: u64 = 4, 1..=1e4;
+        /// Up to this many squares for each tile are no sign against it
+        usual_squares_per_tile: u64 = 12, 0..=1e6;
+        /// It is promising once the supertiles' area over the growth of their number has reached this
+        promising_gain: f64 = 3.0, 0..=1e9;
+        /// It is unlikely while that is below this
+        unlikely_gain: f64 = 0.3, 0..=1e9;
+        /// tmp
+        most_failures: u32 = 1, 0..=1e9;
+    }
+    growth: GrowthTuning {
+        /// The side of the first square, which is searched cell by cell
+        first_side: usize = 24, 8..=1000;
+        /// This many supertiles make the side of the sample that they are cut from
+        supertiles_across: usize = 16, 2..=1000;
+        /// This many of the margins from which none are cut make that side
+        margins_across: usize = 8, 4..=1000;
+        /// Supertiles are made smaller until each is seen this often on average
+        windows_per_supertile: usize = 8, 1..=1000;
+        /// The ticks that a search may take at first for each supertile that it lays
+        ticks_per_place: u64 = 30_000, 1..=1e7;
+        /// It may take as much again for every so many failed searches
+        failures_per_raise: u32 = 8, 1..=1e9;
+        /// A round fails once the share of those ticks that it has taken is this much above its progress
+        most_lag: f64 = 0.2, 0..=1;
+        /// A sample is given up after this many rounds have failed on it
+        failures_per_sample: u32 = 3, 1..=1000;
+        /// It is on course once it has this many samples, and fewer failures
+        steady_levels: u32 = 4, 1..=100;
+        /// In its outlook, a sample outweighs this many failures
+        failures_per_level: u32 = 8, 0..=1e6;
+    }
+    guillotine: GuillotineTuning {
+        /// The most tiles that it takes
+        most_tiles: usize = 1024, 0..=1e6;
+        /// The ticks within which it must find a divisor of the areas that can be tiled
+        most_area_ticks: u64 = 2_000_000, 0..=1e10;
+        /// It searches no rectangle with more than this share of the region's area
+        largest_share: f64 = 0.75, 0..=1;
+        /// The ticks that the first search of a rectangle may take for each cell
+        ticks_per_cell: u64 = 3200, 1..=1e9;
+        /// Each further search of it may take this many times as much, and waits as if it were so much larger
+        markup: u64 = 4, 2..=1000;
+        /// The bound on the area of the rectangles that it searches grows by this factor
+        bound_growth: f64 = 1.125, 1.01..=100;
     }
     blocks: BlockTuning {
         /// The steps for which a block's pattern must be able to go on
         reach: u32 = 4, 0..=16;
         /// The most patterns that a block may have
         most_patterns: usize = 6000, 1..=1e5;
+        /// The most steps that listing them may take for each of its cells
+        most_steps_per_cell: usize = 24_000, 1..=1e7;
+        /// The most of them that may be able to go on
+        most_continued: usize = 1024, 1..=1e5;
+        /// The most of those that all kinds of block may have together
+        most_members: usize = 48_000, 1..=1e6;
+        /// The first search waits for blocks with this many patterns that can go on
+        first_patterns: usize = 80, 0..=1e5;
         /// The conflicts after which the search moves up to larger blocks
         conflicts_per_size: u64 = 80, 1..=1e9;
+        /// Those have at least this many times the patterns
+        pattern_growth: usize = 3, 1..=1000;
+        /// It is promising once a block's area, times the square of the factor by which trimming cut its patterns, has reached this
+        promising_gain: f64 = 56.0, 0..=1e9;
+        /// It is unlikely while that is below this
+        unlikely_gain: f64 = 6.4, 0..=1e9;
+        /// That gain counts so many times once its search has been hard, and where there are only pins
+        need: f64 = 5.0, 1..=1e6;
     }
     bit_parallel: BitParallelTuning {
         /// It begins once the long run of clause learning has had this many conflicts, all of them shallow

@@ -1,6 +1,7 @@
 //! A region, or a window of it, as a search with a node for each cell and a variable for each edge.
 
 mod builder;
+mod parts;
 mod period;
 mod repair;
 mod root;
@@ -9,6 +10,7 @@ mod tracer;
 mod write;
 
 pub(crate) use builder::GridBuilder;
+pub use parts::{PartId, Parts, dimension};
 pub use period::Axis;
 pub(crate) use repair::{Progress, Repair, Surroundings, WindowSearch};
 pub(crate) use root::{Root, RootDomains};

@@ -4,7 +4,7 @@ mod conditions;
 mod group;
 mod halving;
 mod palette;
-mod parts;
+
 mod proof_writer;
 mod rules;
 mod task;
@@ -16,7 +16,7 @@ pub use conditions::{Conditions, holes, sites};
 pub use group::{Group, Overflow, Unknown};
 pub use halving::{SuccessiveHalving, Trial};
 pub use palette::{Palette, axis_of};
-pub use parts::{PartId, Parts, dimension};
+
 pub use proof_writer::ProofWriter;
 pub use rules::{CellRules, Rule};
 pub use task::EdgeLiteral;

@@ -1,47 +1,53 @@
-//! A search with blocks of cells as the tiles. Answers SAT or UNSAT.
+//! Clause learning with blocks of cells as the tiles. Answers SAT or UNSAT.
 //!
-//! With every valid block the recoding is exact. A block's side carries what its cells say together, and
-//! where the region goes on, blocks that cannot be continued are dropped once for all places. So
-//! propagation sees what a search of cells would have to learn anew at each of them. Larger blocks
-//! see more and take longer to list, so the search moves up to them when it has met enough conflicts.
+//! **The idea.** The region is cut into blocks of, say, 3 × 4 cells. A *pattern* is a way to tile a block, and it serves as
+//! a tile whose colours are the *words* of colours along its sides. Propagation on words is much stronger than on single
+//! edges, since a word says what the edges of a side allow together. And where the region goes on beyond a block, the
+//! patterns that cannot be continued for a few steps are dropped, once for all places. A search of cells would have to
+//! learn that anew at each of them.
+//!
+//! For example, let a tile be red to the north only if its east neighbour is blue there. No single edge loses a colour by
+//! that, but a block of two such cells never has the word "red, red", and so neither has the block above it.
+//!
+//! Larger blocks see more, but take longer to list and to revise. So the method begins with small ones, and starts again
+//! with larger ones whenever its search has met a number of conflicts.
+//!
+//! **Why it is right.** Every tiling shows a pattern in each block, and that pattern is continued by the tiling round it.
+//! So the blocks can be tiled exactly if the cells can. The proof names the size of the blocks, and the checker lists and
+//! trims the patterns for itself.
+//!
+//! **Source.** In symbolic dynamics this recoding is the *higher power shift* (Lind and Marcus, *An introduction to
+//! symbolic dynamics and coding*, 1995).
 
 mod patterns;
 mod recoding;
 mod sizes;
 mod tables;
 
-use patterns::{Corners, corners};
 use recoding::{Recoding, TICKS_PER_BLOCK};
 use sizes::Size;
 
-use crate::limits::Reason;
-use crate::limits::Ticks;
+use crate::limits::{Reason, Ticks};
 use crate::schedule::Outlook;
-use crate::solver::OutOfMemory;
-use crate::solver::grid::ProofTracer;
-use crate::solver::grid::{Edge, Grid};
-use crate::solver::model::Task;
-use crate::solver::model::{Outcome, Worker};
+use crate::solver::grid::{Edge, Grid, ProofTracer};
+use crate::solver::model::{Outcome, Task, TileLists, Worker};
 use crate::solver::shared::{Exchange, Shared};
 use crate::solver::turn::Turn;
 
-/// About how many times the work of judging one size the next takes, and the tables of all kinds of block.
-const STEP_UP: Ticks = 2;
-const TICKS_PER_TILE: Ticks = 10_000;
-/// The patterns that the first blocks to be searched should have, and how many times as many the next.
-const FIRST_PATTERNS: usize = 80;
-const MORE_PATTERNS: usize = 3;
+/// Judging a size, or making its tables, takes about this many times as long as judging the size before did.
+const COST_GROWTH: Ticks = 2;
 
 pub(crate) struct Blocks<'a> {
     task: Task<'a>,
     shared: &'a Shared,
-    member: usize,
-    corners: Corners,
-    /// The largest size so far, and the work of judging it.
+    /// Its number among the copies.
+    copy: usize,
+    corners: Option<TileLists>,
+    /// The largest size that has been judged, the work that this took, and whether a larger one may be of use.
     largest: Option<Size>,
     judging_cost: Ticks,
     can_grow: bool,
-    /// Sizes beyond that of the search, from the smallest up.
+    /// The few sizes beyond that of the search, from the smallest up.
     untried: Vec<Size>,
     search: Option<BlockSearch<'a>>,
     /// Whether a search has met enough conflicts to move up.
@@ -51,31 +57,33 @@ pub(crate) struct Blocks<'a> {
 struct BlockSearch<'a> {
     size: Size,
     recoding: Recoding,
+    /// Made in a step of its own.
     grid: Option<Grid>,
     tracer: ProofTracer<'a>,
     conflicts: u64,
 }
 
 enum Step {
+    /// Counts the patterns of the next larger size.
     Judge,
+    /// Makes the tables of a size, and drops the search of the one before.
     Recode(Size),
     Search,
 }
 
 impl<'a> Blocks<'a> {
-    /// Each `member` makes the same blocks, prefers other ones, and shares its better clauses.
-    pub fn new(task: Task<'a>, shared: &'a Shared, member: usize) -> Self {
-        let judging_cost = TICKS_PER_TILE * task.tiles.len() as Ticks;
-        let (corners, untried) = Default::default();
+    /// With several threads there is a `copy` for each. They make the same blocks, prefer different patterns, and exchange
+    /// their better clauses.
+    pub fn new(task: Task<'a>, shared: &'a Shared, copy: usize) -> Self {
         Self {
             task,
             shared,
-            member,
-            corners,
+            copy,
+            corners: None,
             largest: None,
-            judging_cost,
+            judging_cost: 0,
             can_grow: true,
-            untried,
+            untried: Vec::new(),
             search: None,
             has_struggled: false,
         }
@@ -83,11 +91,12 @@ impl<'a> Blocks<'a> {
 
     /// `None` if no size has worked.
     fn next(&self) -> Option<Step> {
-        let search = self.search.as_ref();
-        if search.is_some_and(|search| search.conflicts < self.task.tuning.blocks.conflicts_per_size) {
+        let (search, tuning) = (self.search.as_ref(), &self.task.tuning.blocks);
+        if search.is_some_and(|search| search.conflicts < tuning.conflicts_per_size) {
             return Some(Step::Search);
         }
-        let wanted = search.map_or(FIRST_PATTERNS, |search| MORE_PATTERNS * search.size.patterns);
+        let wanted =
+            search.map_or(tuning.first_patterns, |search| tuning.pattern_growth * search.size.patterns);
         match self.untried.last() {
             Some(&size) if size.patterns >= wanted || size.patterns == 0 || !self.can_grow => {
                 Some(Step::Recode(size))
@@ -97,31 +106,32 @@ impl<'a> Blocks<'a> {
         }
     }
 
-    fn judge(&mut self, turn: &mut Turn<'_>) {
-        let before = turn.spent();
-        if self.largest.is_none() {
-            self.corners = corners(self.task.tiles);
-        }
-        match Size::after(self.largest.as_ref(), self.task, &self.corners, turn) {
-            Some(size) => {
-                self.untried.push(size);
-                (self.largest, self.judging_cost) = (Some(size), turn.spent() - before);
+    fn judge(&mut self, turn: &mut Turn<'_>) -> Result<(), Reason> {
+        let (task, before) = (self.task, turn.spent());
+        let corners = match &self.corners {
+            Some(corners) => corners,
+            None => {
+                turn.charge(TileLists::cost(task.tiles));
+                self.corners.insert(TileLists::new(task.tiles, TileLists::CORNERS, 0, task.memory)?)
             }
-            None => self.can_grow = false,
+        };
+        let size = Size::after(self.largest, task, corners, turn)?;
+        if size.is_some() {
+            (self.largest, self.judging_cost) = (size, turn.spent() - before);
         }
+        self.untried.extend(size);
+        self.can_grow = size.is_some();
+        Ok(())
     }
 
-    fn recode(&mut self, size: Size, turn: &mut Turn<'_>) -> Result<(), OutOfMemory> {
-        let task = self.task;
-        // Its search will need more than this, and the list of blocks needs less.
-        task.memory.claim(8 * task.region.positions())?;
-        let recoding = Recoding::new(task, &self.corners, size.sides, turn);
-        if let Some(recoding) = recoding.filter(|recoding| recoding.is_dense(task)) {
-            let tracer = ProofTracer::unobserved(task);
+    fn recode(&mut self, size: Size, turn: &mut Turn<'_>) -> Result<(), Reason> {
+        let corners = self.corners.as_ref().expect("the size has been judged");
+        if let Some(recoding) = Recoding::new(self.task, corners, size.sides, turn)? {
+            let tracer = ProofTracer::unobserved(self.task);
             self.search = Some(BlockSearch { size, recoding, grid: None, tracer, conflicts: 0 });
             self.untried.clear();
         } else {
-            // Blocks at the border or by a hole have more patterns, and other words.
+            // Blocks at the border or by a hole have more patterns than the one that was judged. A smaller size may do.
             self.untried.pop();
             self.can_grow = false;
         }
@@ -132,24 +142,21 @@ impl<'a> Blocks<'a> {
         let (task, before) = (self.task, turn.conflicts);
         let BlockSearch { recoding, grid, tracer, conflicts, .. } =
             self.search.as_mut().expect("a size has worked");
-        let grid = match grid {
-            Some(grid) => grid,
-            None => {
-                tracer.proof.iter_mut().try_for_each(|proof| recoding.declare(task, proof))?;
-                grid.insert(recoding.grid(task, self.member as u64, turn)?)
-            }
+        let Some(grid) = grid else {
+            tracer.proof.iter_mut().try_for_each(|proof| recoding.declare(task, proof))?;
+            *grid = Some(recoding.grid(task, self.copy as u64, turn)?);
+            return Ok(Outcome::Paused);
         };
-        // Only the last size is sure to be the same for all members.
+        // The copies move up at different times, so only the last size is sure to be the same for all of them.
         let is_last = !self.can_grow && self.untried.is_empty();
         tracer.exports_below = if is_last { Exchange::glue_bound(task, self.shared) } else { 0 };
-        let words = recoding.word_numbers.each_ref().map(Vec::as_slice);
-        let shape = grid.shape;
+        let (shape, words) = (grid.shape, recoding.words_of_values.each_ref().map(|words| &words[..]));
         let verdict =
             grid.run_traced(turn, &mut tracer.locating(|var| Edge::in_grid(shape, (0, 0), words, var)))?;
         match verdict {
             Some(false) => return Ok(Outcome::Refuted(tracer.conclude())),
             Some(true) => return recoding.tiling(task, grid, turn).map(Outcome::Tiled),
-            None if is_last => self.shared.block_clauses.swap(self.member, tracer, &mut *grid.search)?,
+            None if is_last => self.shared.block_clauses.swap(self.copy, tracer, &mut *grid.search)?,
             None => {}
         }
         *conflicts += turn.conflicts - before;
@@ -161,7 +168,7 @@ impl<'a> Blocks<'a> {
 impl Worker for Blocks<'_> {
     fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
         match self.next() {
-            Some(Step::Judge) => self.judge(turn),
+            Some(Step::Judge) => self.judge(turn)?,
             Some(Step::Recode(size)) => self.recode(size, turn)?,
             Some(Step::Search) => return self.search(turn),
             None => return Ok(Outcome::Exhausted),
@@ -170,12 +177,16 @@ impl Worker for Blocks<'_> {
     }
 
     fn next_step(&self) -> Ticks {
-        let listing = |area: u64| TICKS_PER_BLOCK * self.task.region.positions() / area;
+        let Task { tiles, region, tuning, .. } = self.task;
         match self.next() {
-            // Judging is in vain until there is time for the blocks themselves.
-            Some(Step::Judge) if self.largest.is_none() => self.judging_cost + listing(16),
-            Some(Step::Judge) => STEP_UP * self.judging_cost,
-            Some(Step::Recode(size)) => STEP_UP * self.judging_cost + listing(size.area() as u64),
+            Some(Step::Judge) if self.largest.is_none() => {
+                TileLists::cost(tiles) + patterns::first_cost(tiles.len(), tuning.blocks.most_patterns)
+            }
+            Some(Step::Judge) => COST_GROWTH * self.judging_cost,
+            Some(Step::Recode(size)) => {
+                COST_GROWTH * self.judging_cost
+                    + TICKS_PER_BLOCK * region.positions() / Ticks::from(size.area())
+            }
             _ => self
                 .search
                 .as_ref()
@@ -184,21 +195,21 @@ impl Worker for Blocks<'_> {
         }
     }
 
-    /// Blocks pay by how large they are, and by how many of them could be dropped. They pay most in a long
-    /// refutation, which a free rectangle seldom has, and where no boundary leads a search of cells.
+    /// Blocks gain by how large they are, and by how many of their patterns could be dropped. That counts for more once
+    /// the search has turned out to be hard, and where there are pins but no boundary that would lead a search of cells.
+    /// A free rectangle seldom needs a long refutation.
     fn outlook(&self) -> Outlook {
-        let region = self.task.region;
-        let is_unled = region.edges().is_empty() && !region.pins().is_empty();
-        let gain = self.largest.map_or(1.0, |size| size.area() * size.trimming.powi(2) / 8.0);
-        let need = match (self.has_struggled, is_unled) {
-            (true, _) => 6.0,
-            (false, true) => 4.0,
-            (false, false) => 1.0,
-        };
-        match gain * need {
-            7.0.. if !region.is_free() => Outlook::Promising,
-            0.8.. => Outlook::Probing,
-            _ => Outlook::Unlikely,
+        let (region, tuning) = (self.task.region, &self.task.tuning.blocks);
+        let Some(size) = self.largest else { return Outlook::Probing };
+        let has_only_pins = region.edges().is_empty() && !region.pins().is_empty();
+        let need = if self.has_struggled || has_only_pins { tuning.need } else { 1.0 };
+        let gain = need * f64::from(size.area()) * size.trimming.powi(2);
+        if gain >= tuning.promising_gain && !region.is_free() {
+            Outlook::Promising
+        } else if gain >= tuning.unlikely_gain {
+            Outlook::Probing
+        } else {
+            Outlook::Unlikely
         }
     }
 }

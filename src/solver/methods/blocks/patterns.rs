@@ -1,148 +1,169 @@
 //! Every way to tile a block, and those of them that can be continued.
 
-use rustc_hash::FxHashMap;
-
-use crate::limits::Ticks;
-use crate::pieces::number_of;
+use crate::collections::{ClaimedMap, ClaimedVec};
+use crate::limits::{Reason, Ticks};
+use crate::solver::model::{ANY, Task, TileLists};
 use crate::solver::turn::Turn;
-use crate::wang::{Color, NO_TILE, Side, TileId, TileSet};
+use crate::wang::{NO_TILE, Side, TileId};
+
+/// The longest side of a block, so that a word has a bit for each of its positions.
+pub const LONGEST_SIDE: u32 = 8;
+const MOST_POSITIONS: usize = (LONGEST_SIDE * LONGEST_SIDE) as usize;
 
 const TICKS_PER_STEP: Ticks = 10;
+/// The work of numbering the overlaps of a pattern, beside two ticks for each of its cells.
+const TICKS_PER_PATTERN: Ticks = 60;
 
-/// A block's size, and for each position, row by row, whether it is a cell.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+/// The shape of a block.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Outline {
     pub width: usize,
     pub height: usize,
-    pub cells: Vec<bool>,
+    /// A bit for each position that is a hole, row by row.
+    pub holes: u64,
 }
 
-/// The tiles for each north and west colour, by their [`corner_key`].
-pub type Corners = FxHashMap<u64, Vec<TileId>>;
-
-/// `None` is any colour.
-fn corner_key(corner: [Option<Color>; 2]) -> u64 {
-    let [north, west] = corner.map(|color| color.map_or(0, |color| u64::from(color) + 1));
-    north << 32 | west
-}
-
-pub fn corners(tiles: &TileSet) -> Corners {
-    let mut corners = Corners::default();
-    for (tile, &[north, _, _, west]) in (0..).zip(tiles.tiles()) {
-        for corner in [[Some(north), Some(west)], [Some(north), None], [None, Some(west)], [None, None]] {
-            corners.entry(corner_key(corner)).or_default().push(tile);
-        }
+impl Outline {
+    pub fn area(self) -> usize {
+        self.width * self.height
     }
-    corners
+
+    /// The positions along one side, from west to east or from north to south.
+    pub fn along(self, side: Side) -> impl Iterator<Item = usize> {
+        let first = [0, self.width - 1, self.area() - self.width, 0][side as usize];
+        let (len, step) = if side.is_horizontal() { (self.width, 1) } else { (self.height, self.width) };
+        (0..len).map(move |place| first + place * step)
+    }
 }
 
+/// The tilings of one outline, without regard to any conditions.
 pub struct Patterns {
-    width: usize,
-    area: usize,
+    pub outline: Outline,
     /// Each pattern, row by row.
-    tiles: Vec<TileId>,
-    /// For each pattern and side, a number for all of it but the line on the opposite side. Two patterns
-    /// can lie one step apart if their facing parts are equal.
-    parts: Vec<[u32; 4]>,
+    tiles: ClaimedVec<TileId>,
+    /// For each pattern and side, a number for the tiles that it has in common with a pattern one step further towards that
+    /// side. Those are all but the line on the opposite side. They are found when they are first needed.
+    overlaps: ClaimedVec<[u32; 4]>,
+}
+
+/// A depth-first search that lays the cells of an outline in reading order.
+struct Listing<'a> {
+    task: Task<'a>,
+    corners: &'a TileLists,
+    patterns: Patterns,
+    laid: [TileId; MOST_POSITIONS],
+    steps_left: usize,
+}
+
+impl Listing<'_> {
+    /// Lists the patterns that begin with the tiles before `position`, which is in `column`. Returns false if that is too much.
+    fn complete(&mut self, position: usize, column: usize, turn: &mut Turn<'_>) -> Result<bool, Reason> {
+        let outline = self.patterns.outline;
+        turn.spend(TICKS_PER_STEP)?;
+        self.steps_left = self.steps_left.saturating_sub(1);
+        if position == outline.area() {
+            self.patterns.tiles.extend_from_slice(&self.laid[..position])?;
+            return Ok(self.patterns.tiles.len() <= self.task.tuning.blocks.most_patterns * position);
+        }
+        let shown = |neighbor: Option<usize>, side: Side| {
+            let tile =
+                neighbor.and_then(|neighbor| self.task.tiles.tiles().get(usize::from(self.laid[neighbor])));
+            tile.map_or(ANY, |colors| colors[side as usize])
+        };
+        let north = shown(position.checked_sub(outline.width), Side::South);
+        let west = shown((column > 0).then(|| position - 1), Side::East);
+        let is_hole = outline.holes >> position & 1 == 1;
+        let next_column = if column + 1 == outline.width { 0 } else { column + 1 };
+        for &tile in if is_hole { &[NO_TILE] } else { self.corners.fitting([north, ANY, ANY, west]) } {
+            self.laid[position] = tile;
+            if !self.complete(position + 1, next_column, turn)? {
+                return Ok(false);
+            }
+        }
+        Ok(self.steps_left > 0)
+    }
 }
 
 impl Patterns {
-    /// `None` if there are more than `most` of some first few cells.
+    /// `None` if there are too many, or if listing them takes too long. `corners` has the [`TileLists::CORNERS`].
     pub fn list(
-        tiles: &TileSet,
-        corners: &Corners,
-        outline: &Outline,
-        most: usize,
+        task: Task<'_>,
+        corners: &TileLists,
+        outline: Outline,
         turn: &mut Turn<'_>,
-    ) -> Option<Self> {
-        let (width, area) = (outline.width, outline.cells.len());
-        let mut patterns = Self { width, area, tiles: Vec::new(), parts: Vec::new() };
-        let (mut laid, mut untried, mut visits) = (Vec::new(), Vec::<&[TileId]>::new(), vec![0; area + 1]);
-        let west_of: Vec<_> = (0..area).map(|cell| (cell % width > 0).then(|| cell - 1)).collect();
-        loop {
-            let cell = laid.len();
-            turn.charge(TICKS_PER_STEP);
-            visits[cell] += 1;
-            if visits[cell] > if cell == area { most } else { 8 * most } {
-                return None;
-            }
-            let shown = |neighbor: Option<usize>, side: Side| {
-                Some(tiles.tiles().get(usize::from(laid[neighbor?]))?[side as usize])
-            };
-            untried.push(match outline.cells.get(cell) {
-                None => {
-                    patterns.tiles.extend_from_slice(&laid);
-                    &[]
-                }
-                Some(false) => &[NO_TILE],
-                Some(true) => {
-                    let corner =
-                        [shown(cell.checked_sub(width), Side::South), shown(west_of[cell], Side::East)];
-                    corners.get(&corner_key(corner)).map_or(&[], Vec::as_slice)
-                }
-            });
-            let tile = loop {
-                let Some(choices) = untried.last_mut() else { return Some(patterns) };
-                match choices.split_off_first() {
-                    Some(&tile) => break tile,
-                    None => drop((untried.pop(), laid.pop())),
-                }
-            };
-            laid.push(tile);
-        }
+    ) -> Result<Option<Self>, Reason> {
+        let (tuning, memory) = (&task.tuning.blocks, task.memory);
+        let patterns = Self { outline, tiles: ClaimedVec::new(memory), overlaps: ClaimedVec::new(memory) };
+        let steps_left = tuning.most_steps_per_cell * outline.area();
+        let mut listing = Listing { task, corners, patterns, laid: [NO_TILE; MOST_POSITIONS], steps_left };
+        Ok(listing.complete(0, 0, turn)?.then_some(listing.patterns))
     }
 
     pub fn len(&self) -> usize {
-        self.tiles.len() / self.area
+        self.tiles.len() / self.outline.area()
     }
 
-    pub fn get(&self, pattern: usize) -> &[TileId] {
-        &self.tiles[pattern * self.area..][..self.area]
+    pub fn get(&self, pattern: u32) -> &[TileId] {
+        &self.tiles[pattern as usize * self.outline.area()..][..self.outline.area()]
     }
 
-    /// The patterns that are left after a round of trimming for each step of `room`, where a round drops
-    /// those that no other continues towards a side. A side takes part in as many of the last rounds as it has room.
-    pub fn trimmed(&mut self, room: [u32; 4], turn: &mut Turn<'_>) -> Vec<usize> {
-        let mut left: Vec<usize> = (0..self.len()).collect();
-        let rounds = room.into_iter().max().unwrap_or(0);
-        if rounds > 0 && self.parts.is_empty() {
-            self.number_parts(turn);
+    /// The patterns that can be continued for as many steps towards each side as its `room` says.
+    ///
+    /// Each round drops the patterns that no other continues by one step. A side takes part in as many of the last rounds
+    /// as it has room. The proof checker trims in just this way.
+    pub fn trimmed(&mut self, room: [u32; 4], turn: &mut Turn<'_>) -> Result<ClaimedVec<u32>, Reason> {
+        let mut left = ClaimedVec::collect(0..self.len() as u32, self.tiles.memory())?;
+        if room != [0; 4] && self.overlaps.is_empty() {
+            self.number_overlaps(turn)?;
         }
-        for round in (0..rounds).rev() {
-            turn.charge(TICKS_PER_STEP * left.len() as Ticks);
-            let mut is_offered = vec![[false; 4]; 2 * self.len()];
+        // For each overlap and side, the last round in which some pattern had it there.
+        let mut offered_in = ClaimedVec::filled([u8::MAX; 4], 2 * self.len(), self.tiles.memory())?;
+        for round in (0..room.into_iter().max().unwrap_or(0)).rev() {
+            turn.spend(TICKS_PER_STEP * left.len() as Ticks)?;
             for &pattern in &left {
-                (0..4).for_each(|side| is_offered[self.parts[pattern][side] as usize][side] = true);
+                (0..4).for_each(|side| {
+                    offered_in[self.overlaps[pattern as usize][side] as usize][side] = round as u8
+                });
             }
-            let continues = |pattern: usize, side: Side| {
-                is_offered[self.parts[pattern][side as usize] as usize][side.opposite() as usize]
-            };
             left.retain(|&pattern| {
-                Side::ALL.into_iter().all(|side| room[side as usize] <= round || continues(pattern, side))
+                let continues = |side: Side| {
+                    offered_in[self.overlaps[pattern as usize][side as usize] as usize]
+                        [side.opposite() as usize]
+                        == round as u8
+                };
+                Side::ALL
+                    .into_iter()
+                    .fold(true, |stays, side| stays & (room[side as usize] <= round || continues(side)))
             });
         }
-        left
+        Ok(left)
     }
 
-    fn number_parts(&mut self, turn: &mut Turn<'_>) {
-        let (width, height) = (self.width, self.area / self.width);
-        turn.charge(self.len() as Ticks * (60 + 2 * self.area as Ticks));
-        let by_columns: Vec<usize> =
-            (0..self.area).map(|cell| cell % height * width + cell / height).collect();
-        let mut transposed = Vec::with_capacity(self.tiles.len());
-        for pattern in self.tiles.chunks(self.area) {
-            transposed.extend(by_columns.iter().map(|&cell| pattern[cell]));
+    fn number_overlaps(&mut self, turn: &mut Turn<'_>) -> Result<(), Reason> {
+        let (Outline { width, height, .. }, area, memory) =
+            (self.outline, self.outline.area(), self.tiles.memory());
+        let by_columns: Vec<usize> = (0..area).map(|place| place % height * width + place / height).collect();
+        let mut transposed = ClaimedVec::with_capacity(self.tiles.len(), memory)?;
+        for pattern in self.tiles.chunks(area) {
+            transposed.extend(by_columns.iter().map(|&position| pattern[position]))?;
         }
-        let mut numbers: [FxHashMap<&[TileId], u32>; 2] = Default::default();
-        let parts = self.tiles.chunks(self.area).zip(transposed.chunks(self.area)).map(|(rows, columns)| {
-            let parts = [
-                &rows[..self.area - width],
-                &columns[height..],
-                &rows[width..],
-                &columns[..self.area - height],
-            ];
-            std::array::from_fn(|side| number_of(&mut numbers[side % 2], parts[side]))
-        });
-        self.parts = parts.collect();
+        let mut numbers =
+            [ClaimedMap::with_capacity(self.len(), memory)?, ClaimedMap::with_capacity(self.len(), memory)?];
+        self.overlaps.resize(self.len(), [0; 4])?;
+        for ((rows, columns), overlaps) in
+            self.tiles.chunks(area).zip(transposed.chunks(area)).zip(&mut self.overlaps)
+        {
+            turn.spend(TICKS_PER_PATTERN + 2 * area as Ticks)?;
+            let kept = [&rows[..area - width], &columns[height..], &rows[width..], &columns[..area - height]];
+            for side in 0..4 {
+                overlaps[side] = numbers[side % 2].number(kept[side])?;
+            }
+        }
+        Ok(())
     }
+}
+
+/// About the work of judging 2 × 2 blocks of so many tiles. Their patterns are taken to be the square of that number.
+pub fn first_cost(tiles: usize, most_patterns: usize) -> Ticks {
+    (TICKS_PER_PATTERN + 4 * TICKS_PER_STEP) * tiles.pow(2).min(most_patterns) as Ticks
 }

@@ -1,171 +1,166 @@
 //! The table of each kind of block: the words on the sides of the patterns that it may hold.
 
-use rustc_hash::FxHashMap;
-
-use super::patterns::{Corners, Outline, Patterns};
-use crate::limits::Ticks;
-use crate::pieces::number_of;
-use crate::solver::cdcl::{Quad, Value};
-use crate::solver::model::Task;
-use crate::solver::model::{Window, holes};
+use super::patterns::{LONGEST_SIDE, Outline, Patterns};
+use crate::collections::{ClaimedMap, ClaimedVec, Interner};
+use crate::limits::{Memory, Reason, Ticks};
+use crate::solver::cdcl::Quad;
+use crate::solver::model::{ANY, Task, TileLists, Window, holes};
 use crate::solver::turn::Turn;
 use crate::wang::{Color, Region, Side};
 
-const TICKS_PER_MEMBER: Ticks = 30;
-const TICKS_PER_WORD: Ticks = 50;
+const TICKS_PER_MEMBER: Ticks = 10;
+const TICKS_PER_WORD: Ticks = 30;
 
-/// The colours along a block's side, from the west or north, where the edge is shared.
-pub type Word = Vec<Option<Color>>;
-
-/// All that a block's table depends on.
-#[derive(Clone, PartialEq, Eq, Hash)]
+/// All that a block's table depends on. Most blocks of a region are of a few kinds.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Kind {
     outline: Outline,
-    /// For each side and each position along it, whether that edge is shared with a neighbour.
-    shared: Quad<Vec<bool>>,
-    /// How far the region goes on beyond each side, as far as is looked.
+    /// For each side, a bit for each edge along it that is shared with a neighbouring cell.
+    shared: Quad<u8>,
+    /// For each side, the steps for which a pattern has to be continued.
     room: Quad<u32>,
-}
-
-/// The cell at a position along one side of a box.
-fn along(side: Side, position: usize, width: usize, height: usize) -> (usize, usize) {
-    [(position, 0), (width - 1, position), (position, height - 1), (0, position)][side as usize]
 }
 
 impl Kind {
     pub fn of(region: &Region, block: Window, reach: u32) -> Self {
-        let (width, height) = (block.width as usize, block.height as usize);
-        let cell = |(x, y): (usize, usize)| (block.x + x as u32, block.y + y as u32);
-        let is_cell = |(x, y): (u32, u32)| region.contains(x, y);
-        let cells = (0..width * height).map(|index| is_cell(cell((index % width, index / width)))).collect();
-        let shared = Side::ALL.map(|side| {
-            let cells = (0..if side.is_horizontal() { width } else { height })
-                .map(|position| cell(along(side, position, width, height)));
-            cells.map(|(x, y)| is_cell((x, y)) && region.neighbor(x, y, side).is_some()).collect()
-        });
-        let beyond = [
-            block.y,
-            region.width() - block.x - block.width,
-            region.height() - block.y - block.height,
-            block.x,
-        ];
+        let Window { x, y, width, height } = block;
+        let beyond = [y, region.width() - x - width, region.height() - y - height, x];
         let room @ [north, east, south, west] = beyond.map(|lines| lines.min(reach));
-        let columns = block.x - west..block.x + block.width + east;
-        let is_solid = (block.y - north..block.y + block.height + south)
-            .all(|y| holes(region, columns.clone(), y).next().is_none());
-        let can_overlap = width > 1 && height > 1;
-        Self {
-            outline: Outline { width, height, cells },
-            shared,
-            room: if is_solid && can_overlap { room } else { [0; 4] },
-        }
+        let is_solid = |y: u32| holes(region, x - west..x + width + east, y).next().is_none();
+        // A block of a single line has nothing in common with the one a step further.
+        let can_continue = width > 1 && height > 1 && (y - north..y + height + south).all(is_solid);
+
+        let holes_of =
+            |row: u32| holes(region, x..x + width, y + row).flatten().map(move |hole| row * width + hole - x);
+        let holes = (0..height).flat_map(holes_of).fold(0, |bits, position| bits | 1 << position);
+        let outline = Outline { width: width as usize, height: height as usize, holes };
+        let shared = Side::ALL.map(|side| {
+            let is_shared = |position: usize| {
+                let (x, y) = (x + position as u32 % width, y + position as u32 / width);
+                holes >> position & 1 == 0 && region.neighbor(x, y, side).is_some()
+            };
+            outline
+                .along(side)
+                .enumerate()
+                .fold(0, |bits, (place, position)| bits | u8::from(is_shared(position)) << place)
+        });
+        Self { outline, shared, room: if can_continue { room } else { [0; 4] } }
     }
 }
 
-pub struct Table {
-    /// Its place among the [`Tabulator::patterns`].
-    pub outline: usize,
-    /// Each pattern that it allows, and the tuple of its sides.
-    pub members: Vec<(usize, usize)>,
-    pub tuples: Vec<Quad<Value>>,
+/// A pattern that a kind of block may hold.
+#[derive(Clone, Copy)]
+pub struct Member {
+    pub pattern: u32,
+    /// The number of the word on each side.
+    pub words: Quad<u32>,
+    /// The number of the tuple that the search knows it by. Patterns with the same words have the same tuple.
+    pub tuple: u32,
 }
 
-/// An outline, its shared edges, and the patterns that are left.
-type Content = (usize, Quad<Vec<bool>>, Vec<usize>);
+pub struct Table {
+    /// Its place among the [`BlockTables::patterns`].
+    pub outline: usize,
+    pub members: ClaimedVec<Member>,
+}
 
-/// Makes tables as they are asked for. Kinds that are left with the same patterns and edges share one.
-#[derive(Default)]
-pub struct Tabulator {
-    pub patterns: Vec<Patterns>,
-    pub tables: Vec<Table>,
-    /// For each axis, the number of each word.
-    pub words: [FxHashMap<Word, Value>; 2],
-    outlines: FxHashMap<Outline, usize>,
-    by_kind: FxHashMap<Kind, usize>,
-    by_content: FxHashMap<Content, usize>,
-    /// For an outline, a side and its shared edges: the word of each pattern, once it has been needed.
-    side_words: FxHashMap<(usize, Side, Vec<bool>), Vec<Option<Value>>>,
+/// Makes tables as they are asked for. Kinds that are left with the same patterns and shared edges have one table.
+pub struct BlockTables {
+    pub patterns: ClaimedVec<Patterns>,
+    pub tables: ClaimedVec<Table>,
+    /// The words of each axis. A word has the colours along a side, with [`ANY`] where the edge is not shared.
+    pub words: [Interner<Color>; 2],
+    by_outline: ClaimedMap<Outline, u32>,
+    by_kind: ClaimedMap<Kind, u32>,
+    /// For each table: its patterns, then its outline, then its shared edges.
+    contents: Interner<u32>,
+    /// For each outline, pattern and side: the shared edges for which its word was last needed, and that word.
+    known_words: ClaimedVec<ClaimedVec<Quad<Option<(u8, u32)>>>>,
     members: usize,
 }
 
-impl Tabulator {
-    /// The number of a kind's table. `None` if it has too many patterns, or all tables together do.
+impl BlockTables {
+    pub fn new(memory: &Memory) -> Self {
+        Self {
+            patterns: ClaimedVec::new(memory),
+            tables: ClaimedVec::new(memory),
+            words: [Interner::new(memory), Interner::new(memory)],
+            by_outline: ClaimedMap::new(memory),
+            by_kind: ClaimedMap::new(memory),
+            contents: Interner::new(memory),
+            known_words: ClaimedVec::new(memory),
+            members: 0,
+        }
+    }
+
+    /// The number of a kind's table. `None` if it has too many patterns, or if all kinds together do.
     pub fn table_of(
         &mut self,
         kind: Kind,
         task: Task<'_>,
-        corners: &Corners,
+        corners: &TileLists,
         turn: &mut Turn<'_>,
-    ) -> Option<usize> {
+    ) -> Result<Option<u32>, Reason> {
         if let Some(&known) = self.by_kind.get(&kind) {
-            return Some(known);
+            return Ok(Some(known));
         }
-        let most = task.tuning.blocks.most_patterns;
-        if !self.outlines.contains_key(&kind.outline) {
-            self.outlines.insert(kind.outline.clone(), self.patterns.len());
-            self.patterns.push(Patterns::list(task.tiles, corners, &kind.outline, most, turn)?);
+        let outline = self.by_outline.number(kind.outline)? as usize;
+        if outline == self.patterns.len() {
+            let Some(patterns) = Patterns::list(task, corners, kind.outline, turn)? else { return Ok(None) };
+            self.known_words.push(ClaimedVec::filled([None; 4], patterns.len(), task.memory)?)?;
+            self.patterns.push(patterns)?;
         }
-        let outline = self.outlines[&kind.outline];
-        let left = self.patterns[outline].trimmed(kind.room, turn);
-        self.members = Some(self.members + left.len()).filter(|&members| members <= 8 * most)?;
-        let content = (outline, kind.shared.clone(), left);
-        if !self.by_content.contains_key(&content) {
-            let table = self.table(task, &kind, outline, &content.2, turn);
-            self.by_content.insert(content.clone(), self.tables.len());
-            self.tables.push(table);
+        let mut content = self.patterns[outline].trimmed(kind.room, turn)?;
+        let patterns = content.len();
+        self.members += patterns;
+        if self.members > task.tuning.blocks.most_members {
+            return Ok(None);
         }
-        Some(*self.by_kind.entry(kind).or_insert(self.by_content[&content]))
-    }
-
-    fn table(
-        &mut self,
-        task: Task<'_>,
-        kind: &Kind,
-        outline: usize,
-        left: &[usize],
-        turn: &mut Turn<'_>,
-    ) -> Table {
-        let sides = Side::ALL.map(|side| self.words_on(task, kind, (outline, side), left, turn));
-        let (mut table, mut numbers) =
-            (Table { outline, members: Vec::new(), tuples: Vec::new() }, FxHashMap::default());
-        for (index, &pattern) in left.iter().enumerate() {
-            let tuple = sides.each_ref().map(|words| words[index]);
-            let number = number_of(&mut numbers, tuple) as usize;
-            if number == table.tuples.len() {
-                table.tuples.push(tuple);
+        content.extend([outline as u32, u32::from_le_bytes(kind.shared)])?;
+        let table = self.contents.intern(&content)?;
+        if table as usize == self.tables.len() {
+            let mut members = ClaimedVec::with_capacity(patterns, task.memory)?;
+            for &pattern in &content[..patterns] {
+                members.push_reserved(Member {
+                    pattern,
+                    words: self.words_of(task, kind, outline, pattern, turn)?,
+                    tuple: 0,
+                });
             }
-            table.members.push((pattern, number));
+            self.tables.push(Table { outline, members })?;
         }
-        turn.charge(TICKS_PER_MEMBER * left.len() as Ticks);
-        table
+        self.by_kind.insert(kind, table)?;
+        Ok(Some(table))
     }
 
-    /// The number of the word that each of some patterns has on one side.
-    fn words_on(
+    fn words_of(
         &mut self,
         task: Task<'_>,
-        kind: &Kind,
-        (outline, side): (usize, Side),
-        left: &[usize],
+        kind: Kind,
+        outline: usize,
+        pattern: u32,
         turn: &mut Turn<'_>,
-    ) -> Vec<Value> {
-        let (patterns, &Outline { width, height, .. }) = (&self.patterns[outline], &kind.outline);
-        let (shared, numbers, mut word) =
-            (&kind.shared[side as usize], &mut self.words[side as usize % 2], Word::new());
-        let known = self
-            .side_words
-            .entry((outline, side, shared.clone()))
-            .or_insert_with(|| vec![None; patterns.len()]);
-        let mut spell = |pattern: usize| {
-            let color = |(position, &is_shared): (usize, &bool)| {
-                let (x, y) = along(side, position, width, height);
-                is_shared.then(|| task.tiles.color_at(patterns.get(pattern)[y * width + x], side))
+    ) -> Result<Quad<u32>, Reason> {
+        turn.spend(TICKS_PER_MEMBER)?;
+        let mut words = [0; 4];
+        for (side, known) in Side::ALL.into_iter().zip(&mut self.known_words[outline][pattern as usize]) {
+            let shared = kind.shared[side as usize];
+            words[side as usize] = match *known {
+                Some((edges, word)) if edges == shared => word,
+                _ => {
+                    turn.charge(TICKS_PER_WORD);
+                    let (tiles, mut word, mut len) =
+                        (self.patterns[outline].get(pattern), [ANY; LONGEST_SIDE as usize], 0);
+                    for position in kind.outline.along(side) {
+                        if shared >> len & 1 == 1 {
+                            word[len] = task.tiles.color_at(tiles[position], side);
+                        }
+                        len += 1;
+                    }
+                    known.insert((shared, self.words[side as usize % 2].intern(&word[..len])?)).1
+                }
             };
-            turn.charge(TICKS_PER_WORD);
-            word.clear();
-            word.extend(shared.iter().enumerate().map(color));
-            numbers.get(&word).copied().unwrap_or_else(|| number_of(numbers, word.clone()))
-        };
-        left.iter().map(|&pattern| *known[pattern].get_or_insert_with(|| spell(pattern))).collect()
+        }
+        Ok(words)
     }
 }

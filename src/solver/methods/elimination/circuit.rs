@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::gate::Gate;
 use crate::collections::ClaimedVec;
 use crate::limits::{Memory, OutOfMemory, Ticks};
-use crate::pieces::number_of;
+
 use crate::solver::cdcl::{Network, Quad, Relation, TableLimits, Tables, Value, Var};
 use crate::solver::turn::Turn;
 use crate::wang::Side;
@@ -13,6 +13,12 @@ use crate::wang::Side;
 const TICKS_PER_STEP: Ticks = 300;
 const TICKS_PER_TUPLE: Ticks = 40;
 const TICKS_PER_TABLE: Ticks = 3000;
+
+/// The number of `key`, where keys are numbered from 0 as they are met.
+fn number_of<K: std::hash::Hash + Eq>(numbers: &mut FxHashMap<K, u32>, key: K) -> u32 {
+    let unused = numbers.len() as u32;
+    *numbers.entry(key).or_insert(unused)
+}
 
 #[derive(Debug, Default)]
 pub struct Circuit {

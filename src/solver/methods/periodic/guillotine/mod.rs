@@ -1,66 +1,68 @@
-//! Piecing a rectangle together from smaller ones with the same border. Answers SAT only.
+//! Putting a bordered rectangle together from smaller ones with the same border. Answers SAT only.
 //!
-//! If opposite sides have one colour, any such rectangles fit side by side. The smallest that can be tiled
-//! are far easier to search than a large one, and a few of them make up most sizes.
+//! **The idea.** Let the region ask for one colour on its north and south sides and one on its east and west sides, as a
+//! box that is packed with polyominoes does. Then any two tiled rectangles with that border and the same height fit side
+//! by side, and two of the same width fit one above the other. Small rectangles are far easier to search than a large one,
+//! and a few of them make up most sizes. For example, L-trominoes tile 3 × 2 and 2 × 3 cells. Three of the first make 3 × 6,
+//! two of the second make 2 × 6, and those two make 5 × 6.
+//!
+//! The [`Plan`] says which size to search next. Once the region can be cut into tiled sizes by straight cuts from side to
+//! side, which are called *guillotine cuts*, its tiling is written by copying.
+//!
+//! **Why it is right.** Each cut has the border's colour on both sides. Some rectangles have only tilings without such a
+//! cut, so a failure shows nothing.
 
 mod plan;
 mod sizes;
 
 use plan::Plan;
-use rustc_hash::FxHashMap;
 use sizes::{Size, cut};
 
-use crate::limits::Reason;
-use crate::limits::Ticks;
+use crate::collections::ClaimedMap;
+use crate::limits::{OutOfMemory, Reason, Ticks};
 use crate::solver::cdcl::{RestartPolicy, Strategy};
-use crate::solver::grid::{Grid, GridBuilder, Shape};
-use crate::solver::model::Task;
-use crate::solver::model::{Outcome, Worker};
-use crate::solver::model::{PartId, Parts};
+use crate::solver::grid::{Grid, GridBuilder, PartId, Parts, SCANS, Shape};
+use crate::solver::model::{Outcome, Task, Worker};
 use crate::solver::turn::Turn;
-
-use crate::wang::tiling::{Layout, with_cells};
-use crate::wang::{Color, Side, TileId, Tiling, Wrap};
+use crate::wang::{Color, Side, TileId, Wrap};
 
 /// The side towards which two rectangles lie along each axis.
 const TOWARDS: [Side; 2] = [Side::East, Side::South];
-/// A larger set would run out of the work that the plan may spend on its areas.
-const MOST_TILES: usize = 1024;
+/// The work of making the plan, for each tile, and that of beginning a search, beside its grid.
 const TICKS_PER_TILE: Ticks = 600;
-const TICKS_PER_PATCH: Ticks = 2000;
-/// A search gets this many times the work of a first trial.
-const PATIENCE: Ticks = 4;
+const TICKS_PER_SEARCH: Ticks = 2000;
 
 pub(crate) struct Guillotine<'a> {
     task: Task<'a>,
     /// The colour of the north and south sides, and of the east and west sides.
     border: [Color; 2],
+    /// `None` before the first turn.
     plan: Option<Plan>,
     /// The search under way.
     current: Option<(Size, Grid)>,
     searches: u64,
     parts: Parts,
     /// Each rectangle that has been tiled or put together.
-    made: FxHashMap<Size, PartId>,
+    made: ClaimedMap<Size, PartId>,
 }
 
 impl<'a> Guillotine<'a> {
     /// `None` unless all that the region asks is one colour on the north and south, and one on the east and west.
     pub fn new(task: Task<'a>) -> Option<Self> {
-        let (region, mut border) = (task.region, [None; 2]);
-        if !region.pins().is_empty()
-            || !region.holes().is_empty()
-            || region.wrap() != Wrap::NONE
-            || task.tiles.len() > MOST_TILES
-        {
+        let Task { tiles, region, tuning, memory, .. } = task;
+        let is_plain_box =
+            region.pins().is_empty() && region.holes().is_empty() && region.wrap() == Wrap::NONE;
+        if !is_plain_box || tiles.len() > tuning.guillotine.most_tiles {
             return None;
         }
+        let mut border = [None; 2];
         for run in region.edges() {
             let is_outer = region.position_across(run.x, run.y, run.side).is_none();
-            (is_outer && *border[run.side as usize % 2].get_or_insert(run.color) == run.color)
-                .then_some(())?;
+            if !is_outer || *border[run.side as usize % 2].get_or_insert(run.color) != run.color {
+                return None;
+            }
         }
-        let (border, parts, made) = ([border[0]?, border[1]?], Parts::default(), FxHashMap::default());
+        let (border, parts, made) = ([border[0]?, border[1]?], Parts::new(memory), ClaimedMap::new(memory));
         Some(Self { task, border, plan: None, current: None, searches: 0, parts, made })
     }
 
@@ -76,82 +78,67 @@ impl<'a> Guillotine<'a> {
             builder.fix(width - 1, y, Side::East, self.border[1])?;
         }
         self.searches += 1;
-        turn.charge(TICKS_PER_PATCH);
+        turn.charge(TICKS_PER_SEARCH);
         let preference = task.preference(self.searches);
         // In so small a box, a plain scan finds a tiling in a third of the time that following the conflicts takes.
         let strategy = Strategy {
-            sequence: shape.scan(self.searches % 4),
+            sequence: shape.scan(self.searches % (SCANS / 2)),
             preference,
             restart_policy: RestartPolicy::Never,
         };
-        let allowance = (PATIENCE * task.tuning.trials.ticks_per_cell).saturating_mul(price);
+        let allowance = task.tuning.guillotine.ticks_per_cell.saturating_mul(price);
         Ok(builder.finish(strategy, turn)?.allowing(allowance))
     }
 
-    fn keep(&mut self, size: Size, tuples: &[u32]) {
-        let parts = &mut self.parts;
-        let tiles: Vec<PartId> = tuples.iter().map(|&tile| parts.tile(tile as TileId)).collect();
-        let rows: Vec<PartId> =
-            tiles.chunks(size[0] as usize).map(|row| parts.line(row, Side::East)).collect();
-        self.made.insert(size, parts.line(&rows, Side::South));
-    }
-
-    /// A rectangle that the plan has tiled, but for multiples of its period.
-    fn assemble(&mut self, size: Size, plan: &Plan) -> PartId {
-        let period = plan.period;
+    /// The part for a size that the plan has tiled, or that is longer than such a size by multiples of its period.
+    fn assemble(&mut self, size: Size, plan: &Plan) -> Result<PartId, OutOfMemory> {
         if let Some(&part) = self.made.get(&size) {
-            return part;
+            return Ok(part);
         }
-        let (axis, [first, second]) = match (0..2).find(|&axis| size[axis] >= 2 * period) {
-            Some(axis) => (axis, cut(size, axis, size[axis] / period / 2 * period)),
+        // Cutting a long side near its middle leaves few different sizes, and keeps the recursion shallow.
+        let (axis, [first, second]) = match (0..2).find(|&axis| size[axis] >= 2 * plan.period) {
+            Some(axis) => (axis, cut(size, axis, size[axis] / plan.period / 2 * plan.period)),
             None => plan.tiled.cuts(size).next().expect("a tiled size has been made or can be cut"),
         };
-        let [first, second] = [first, second].map(|part| self.assemble(part, plan));
-        let part = self.parts.pair(first, TOWARDS[axis], second);
-        self.made.insert(size, part);
-        part
+        let (first, second) = (self.assemble(first, plan)?, self.assemble(second, plan)?);
+        let part = self.parts.pair(first, TOWARDS[axis], second)?;
+        self.made.insert(size, part).map(|_| part)
     }
 
-    fn tiling(&mut self, plan: &Plan) -> Result<Tiling, Reason> {
-        let (region, mut tiling) = (self.task.region, self.task.blank_tiling(Layout::Rows)?);
-        let whole = [self.assemble([region.width(), region.height()], plan)];
-        with_cells!(&mut tiling.cells, cells => self.parts.lay([&whole[..]].into_iter(), cells, region.width() as usize));
-        Ok(tiling)
+    /// Begins the next search of the plan, or goes on with the one under way.
+    fn follow(&mut self, plan: &mut Plan, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
+        let Some((size, grid)) = &mut self.current else {
+            if plan.is_done() {
+                let whole = self.assemble([self.task.region.width(), self.task.region.height()], plan)?;
+                return self.parts.tiling(self.task, &[whole], 1, turn).map(Outcome::Tiled);
+            }
+            let Some(size) = plan.next(turn) else { return Ok(Outcome::Exhausted) };
+            self.current = Some((size, self.begin(size, plan.price(size), turn)?));
+            return Ok(Outcome::Paused);
+        };
+        let verdict = grid.run(turn)?;
+        if verdict == Some(true) {
+            let tiles = grid.search.solution(turn)?;
+            self.made.insert(*size, self.parts.store(*size, tiles.iter().map(|&tile| tile as TileId))?)?;
+        }
+        if verdict.is_some() || grid.is_spent() {
+            plan.settle(*size, verdict, turn)?;
+            self.current = None;
+        }
+        Ok(Outcome::Paused)
     }
 }
 
 impl Worker for Guillotine<'_> {
     fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
-        let Some(mut plan) = self
-            .plan
-            .take()
-            .or_else(|| turn.counting(|ticks| Plan::new(self.task.tiles, self.task.region, ticks)))
-        else {
-            return Ok(Outcome::Exhausted);
+        let plan = match self.plan.take() {
+            None => Plan::new(self.task, turn)?,
+            plan => plan,
         };
-        while !turn.is_out() {
-            let (size, mut grid) = match self.current.take() {
-                Some(current) => current,
-                None if plan.is_done() => return self.tiling(&plan).map(Outcome::Tiled),
-                None => {
-                    let Some(size) = turn.counting(|ticks| plan.next(ticks)) else {
-                        return Ok(Outcome::Exhausted);
-                    };
-                    (size, self.begin(size, plan.price(size), turn)?)
-                }
-            };
-            let verdict = grid.run(turn)?;
-            if verdict.is_none() && !grid.is_spent() {
-                self.current = Some((size, grid));
-                continue;
-            }
-            turn.counting(|ticks| plan.settle(size, verdict, ticks));
-            if verdict == Some(true) {
-                self.keep(size, &grid.search.solution(turn)?);
-            }
-        }
+        let Some(mut plan) = plan else { return Ok(Outcome::Exhausted) };
+        let outcome = self.follow(&mut plan, turn);
         self.plan = Some(plan);
-        Ok(Outcome::Paused)
+        outcome
     }
 
     fn next_step(&self) -> Ticks {

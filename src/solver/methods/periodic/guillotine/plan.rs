@@ -1,124 +1,160 @@
-//! Which rectangle to search next. Each size has a price, which rises when a search fails on it, and the
-//! next is one of the cheapest way to cut up the region.
-
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+//! Which rectangle to search next.
+//!
+//! Each size has a *price*, which is its area at first, and rises whenever a search of it runs out of work. The plan finds
+//! the least bound such that the region can be cut into sizes of at most that price, and the next search is of one of those.
 
 use num_integer::Integer;
-use rustc_hash::FxHashMap;
 
 use super::sizes::{SIDES, Size, Sizes};
-use crate::limits::Ticks;
-use crate::solver::model::{Group, Unknown};
-use crate::wang::{Region, TileSet};
+use crate::collections::ClaimedMap;
+use crate::limits::{OutOfMemory, Reason, Ticks};
+use crate::solver::model::{Group, Task};
+use crate::solver::tuning::GuillotineTuning;
+use crate::solver::turn::Turn;
 
-/// How many times its price a size has after a failure.
-const MARKUP: u64 = 4;
-
-/// The areas are examined in one step, which ends after this work.
-const MOST_AREA_TICKS: Ticks = 2_000_000;
+const TICKS_PER_CUT: Ticks = 5;
 
 pub struct Plan {
-    /// A side that is too long for [`Sizes`] loses a multiple of this.
+    tuning: GuillotineTuning,
+    /// A side that is too long for [`Sizes`] is cut into one piece that is short enough, and pieces of this length.
     pub period: u32,
     /// The sizes that the region is made of in that way, the largest last.
-    targets: Vec<Size>,
-    /// The prices that are no longer the area.
-    prices: FxHashMap<Size, u64>,
-    /// The sizes that are too dear so far, with their prices.
-    dear: BinaryHeap<Reverse<(u64, Size)>>,
-    /// All that can be put together from the rectangles that have been tiled.
+    targets: [Size; 4],
+    /// Only sizes are searched whose area is a multiple of `divisor`, and at most `most_area`.
+    divisor: u32,
+    most_area: u64,
+    /// The prices that are no longer the area. A size without a tiling has none.
+    prices: ClaimedMap<Size, Option<u64>>,
+    bound: u64,
+    /// All sizes that can be put together from the rectangles that have been tiled.
     pub tiled: Sizes,
-    /// Those rectangles, and the ones that are neither too dear nor refuted.
-    hoped: Sizes,
 }
 
 fn area([width, height]: Size) -> u64 {
     u64::from(width * height)
 }
 
-/// A number that divides the area of every tiled rectangle whose opposite sides match, if there is a small one.
-fn area_divisor(tiles: &TileSet, ticks: &mut Ticks) -> Option<u32> {
-    // If each tile adds one cell's worth to the weights of the colours, such an area is worth nothing.
-    let (mut group, end) = (Group::default(), *ticks + MOST_AREA_TICKS);
-    let (cell, mut weights) = (group.unknown(), FxHashMap::<_, Unknown>::default());
-    for tile in tiles.tiles() {
-        let mut weight =
-            |side: usize| *weights.entry((side % 2, tile[side])).or_insert_with(|| group.unknown());
-        let terms = [(weight(0), -1), (weight(1), 1), (weight(2), 1), (weight(3), -1), (cell, -1)];
+/// A small number that divides the area of every tiled rectangle whose opposite sides match, such as 5 for pentominoes.
+/// `None` if there is only a large one, or if it takes too long to find.
+///
+/// Give each colour a weight in an abelian group, such that for every tile, those on its east and south sides less those on
+/// its north and west sides come to one and the same element. Over a rectangle the weights cancel, so its area times that
+/// element is 0. The number is the order of that element.
+fn area_divisor(task: Task<'_>, turn: &mut Turn<'_>) -> Result<Option<u32>, Reason> {
+    let (mut group, end) = (Group::default(), turn.spent() + task.tuning.guillotine.most_area_ticks);
+    let (cell, mut weights) = (group.unknown(), ClaimedMap::new(task.memory));
+    for tile in task.tiles.tiles() {
+        let mut weight = |side: usize| {
+            weights.entry((side % 2, tile[side])).map(|entry| *entry.or_insert_with(|| group.unknown()))
+        };
+        let terms = [(weight(0)?, -1), (weight(1)?, 1), (weight(2)?, 1), (weight(3)?, -1), (cell, -1)];
         let is_related = group.relate(terms).is_ok();
-        *ticks += group.take_ticks();
-        (is_related && *ticks < end).then_some(())?;
+        turn.spend(group.take_ticks())?;
+        if !is_related || turn.spent() > end {
+            return Ok(None);
+        }
     }
-    group.values(cell).iter().try_fold(1, |divisor: u32, &(generator, value)| {
+    Ok(group.values(cell).iter().try_fold(1, |divisor: u32, &(generator, value)| {
         let modulus = group.orders()[generator as usize];
         let order = u8::try_from(modulus / modulus.gcd(&value)).ok()?;
         Some(divisor.lcm(&order.into())).filter(|divisor| (1..=SIDES / 4).contains(divisor))
-    })
+    }))
 }
 
 impl Plan {
-    pub fn new(tiles: &TileSet, region: &Region, ticks: &mut Ticks) -> Option<Self> {
-        let divisor = area_divisor(tiles, ticks)?;
+    pub fn new(task: Task<'_>, turn: &mut Turn<'_>) -> Result<Option<Self>, Reason> {
+        let Some(divisor) = area_divisor(task, turn)? else { return Ok(None) };
+        // The period is even and a multiple of the divisor, so that no parity or area rules out a piece of that length.
         let period = SIDES / 2 - SIDES / 2 % (2 * divisor);
         let lengths = |len: u32| if len < 2 * period { [len; 2] } else { [period, period + len % period] };
-        let (widths, heights) = (lengths(region.width()), lengths(region.height()));
-        let targets = widths.into_iter().flat_map(|width| heights.map(|height| [width, height])).collect();
-        let sizes = (1..=widths[1]).flat_map(|width| (1..=heights[1]).map(move |height| [width, height]));
-        // A search of most of the region is left to others.
-        let is_candidate = |&size: &Size| {
-            area(size).is_multiple_of(divisor.into()) && 4 * area(size) <= 3 * region.positions()
-        };
-        let dear = sizes.filter(is_candidate).map(|size| Reverse((area(size), size))).collect();
-        *ticks += 5 * area([widths[1], heights[1]]);
-        let none = Sizes::none(heights[1]);
-        Some(Self { period, targets, prices: FxHashMap::default(), dear, tiled: none.clone(), hoped: none })
+        let (widths, heights) = (lengths(task.region.width()), lengths(task.region.height()));
+        let tuning = task.tuning.guillotine;
+        Ok(Some(Self {
+            tuning,
+            period,
+            targets: std::array::from_fn(|target| [widths[target / 2], heights[target % 2]]),
+            divisor,
+            most_area: ((tuning.largest_share * task.region.positions() as f64) as u64)
+                .min(area([widths[1], heights[1]])),
+            prices: ClaimedMap::new(task.memory),
+            bound: divisor.into(),
+            tiled: Sizes::none(heights[1]),
+        }))
+    }
+
+    fn has_targets(&self, sizes: &Sizes) -> bool {
+        self.targets.iter().all(|&target| sizes.has(target))
     }
 
     pub fn is_done(&self) -> bool {
-        self.targets.iter().all(|&target| self.tiled.has(target))
+        self.has_targets(&self.tiled)
     }
 
-    /// The area of a size, times the markup for each failure.
     pub fn price(&self, size: Size) -> u64 {
-        self.prices.get(&size).copied().unwrap_or(area(size))
+        self.prices.get(&size).copied().flatten().unwrap_or(area(size))
     }
 
-    /// The next size to search, unless no hope is left.
-    pub fn next(&mut self, ticks: &mut Ticks) -> Option<Size> {
-        let mut possible = self.hoped.closure(ticks);
-        while !self.targets.iter().all(|&target| possible.has(target)) {
-            let &Reverse((least, _)) = self.dear.peek()?;
-            while let Some(&Reverse((_, size))) =
-                self.dear.peek().filter(|Reverse((price, _))| price - least <= least / 8)
-            {
-                self.hoped.set(size, true);
-                self.dear.pop();
-            }
-            possible = self.hoped.closure(ticks);
+    /// The sizes that are tiled, or whose price is within the bound.
+    fn affordable(&self) -> Sizes {
+        let ([most_width, most_height], mut sizes) = (self.targets[3], self.tiled.clone());
+        let most_area = self.bound.min(self.most_area) as u32;
+        for height in 1..=most_height.min(most_area) {
+            sizes.add_multiples(
+                height,
+                self.divisor / self.divisor.gcd(&height),
+                most_width.min(most_area / height),
+            );
         }
+        for (&size, price) in self.prices.iter() {
+            sizes.set(size, self.tiled.has(size) || price.is_some_and(|price| price <= self.bound));
+        }
+        sizes
+    }
+
+    /// The next size to search, unless the region cannot be cut into sizes that may have a tiling.
+    pub fn next(&mut self, turn: &mut Turn<'_>) -> Option<Size> {
+        let highest_price =
+            self.prices.values().flatten().fold(self.most_area, |highest, &price| highest.max(price));
+        let possible = loop {
+            turn.charge(self.tiled.closure_cost());
+            let possible = self.affordable().closure();
+            if self.has_targets(&possible) {
+                break possible;
+            } else if self.bound >= highest_price {
+                return None;
+            }
+            self.bound = self
+                .bound
+                .saturating_add(self.divisor.into())
+                .max((self.bound as f64 * self.tuning.bound_growth) as u64);
+        };
+        // From a target down, take the cut that leaves the least area to be tiled, until a size cannot be cut.
         let mut size = *self.targets.iter().find(|&&target| !self.tiled.has(target))?;
         let open_area = |size: Size| if self.tiled.has(size) { 0 } else { area(size) };
-        let work = |&(_, [first, second]): &(usize, [Size; 2])| {
+        let area_left = |&(_, [first, second]): &(usize, [Size; 2])| {
             open_area(first) + if first == second { 0 } else { open_area(second) }
         };
-        while let Some((_, parts)) = possible.cuts(size).min_by_key(work) {
-            *ticks += 5 * Ticks::from(size[0] + size[1]);
+        while let Some((_, parts)) = possible.cuts(size).min_by_key(area_left) {
+            turn.charge(TICKS_PER_CUT * Ticks::from(size[0] + size[1]));
             size = parts.into_iter().find(|&part| !self.tiled.has(part)).expect("the whole is not tiled");
         }
         Some(size)
     }
 
     /// Notes whether a size has a tiling, or that a search could not tell.
-    pub fn settle(&mut self, size: Size, verdict: Option<bool>, ticks: &mut Ticks) {
-        self.hoped.set(size, verdict == Some(true));
+    pub fn settle(
+        &mut self,
+        size: Size,
+        verdict: Option<bool>,
+        turn: &mut Turn<'_>,
+    ) -> Result<(), OutOfMemory> {
         if verdict == Some(true) {
+            turn.charge(self.tiled.closure_cost());
             self.tiled.set(size, true);
-            self.tiled = self.tiled.closure(ticks);
-        } else if verdict.is_none() {
-            let price = self.price(size).saturating_mul(MARKUP);
-            self.prices.insert(size, price);
-            self.dear.push(Reverse((price, size)));
+            self.tiled = self.tiled.closure();
+            return Ok(());
         }
+        let price = verdict.is_none().then(|| self.price(size).saturating_mul(self.tuning.markup));
+        self.prices.insert(size, price).map(drop)
     }
 }

@@ -1,4 +1,4 @@
-//! Sets of rectangles' sizes, and all that straight cuts put together from them.
+//! Sets of the sizes of rectangles, and all sizes that guillotine cuts put together from them.
 
 use crate::limits::Ticks;
 
@@ -8,7 +8,7 @@ pub const SIDES: u32 = u128::BITS;
 /// A width and a height.
 pub type Size = [u32; 2];
 
-/// For each height up to a bound, the widths as bits.
+/// For each height up to a bound, the widths as bits. That is 2 KiB at most.
 #[derive(Clone, Debug)]
 pub struct Sizes(Vec<u128>);
 
@@ -27,19 +27,26 @@ impl Sizes {
         *widths = *widths & !(1 << width) | u128::from(is_member) << width;
     }
 
-    /// These sizes, and those of rectangles that are made of two others.
-    pub fn closure(&self, ticks: &mut Ticks) -> Self {
+    /// Adds the sizes of one height whose widths are multiples of `step`, up to `most`.
+    pub fn add_multiples(&mut self, height: u32, step: u32, most: u32) {
+        self.0[height as usize] |= with_multiples(1, step) & !1 & u128::MAX >> (SIDES - 1 - most);
+    }
+
+    /// About the work of [`closure`](Self::closure).
+    pub fn closure_cost(&self) -> Ticks {
+        (self.0.len() * (40 + self.0.len() / 2)) as Ticks
+    }
+
+    /// These sizes, and those of all rectangles that can be cut into them.
+    pub fn closure(&self) -> Self {
         let mut rows = self.0.clone();
-        *ticks += (rows.len() * (40 + rows.len() / 2)) as Ticks;
         for height in 1..rows.len() {
+            // A width that two lower heights have in common is had by their sum, and then any sum of widths is.
             let stacked = (1..=height / 2)
                 .fold(rows[height], |widths, upper| widths | rows[upper] & rows[height - upper]);
-            // With the empty sum.
-            let mut sums = 1_u128;
+            let mut sums = 1;
             while stacked & !sums != 0 {
-                let width = (stacked & !sums).trailing_zeros();
-                let multiples = std::iter::successors(Some(width), |shift| Some(2 * shift));
-                multiples.take_while(|&shift| shift < SIDES).for_each(|shift| sums |= sums << shift);
+                sums = with_multiples(sums, (stacked & !sums).trailing_zeros());
             }
             rows[height] = sums & !1;
         }
@@ -52,6 +59,12 @@ impl Sizes {
             move |axis: usize| (1..=size[axis] / 2).map(move |length| (axis, cut(size, axis, length)));
         halves(0).chain(halves(1)).filter(|(_, parts)| parts.iter().all(|&part| self.has(part)))
     }
+}
+
+/// Each of the `widths` plus each multiple of `step`, which is above 0.
+fn with_multiples(widths: u128, step: u32) -> u128 {
+    let doublings = std::iter::successors(Some(step), |shift| Some(2 * shift));
+    doublings.take_while(|&shift| shift < SIDES).fold(widths, |widths, shift| widths | widths << shift)
 }
 
 /// The first `length` lines along an axis, and the rest.
@@ -70,7 +83,7 @@ mod tests {
         let given = [[5, 10], [10, 5], [14, 10], [15, 14], [64, 3]];
         let mut sizes = Sizes::none(40);
         given.into_iter().for_each(|size| sizes.set(size, true));
-        let closure = sizes.closure(&mut 0);
+        let closure = sizes.closure();
         for size in (1..SIDES).flat_map(|width| (1..=40).map(move |height| [width, height])) {
             assert_eq!(
                 closure.has(size),

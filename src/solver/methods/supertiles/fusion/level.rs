@@ -1,144 +1,152 @@
-//! The pieces that stand for the tiles at one scale, and the step to the next.
+//! The supertiles of one scale, and the step to the next.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::collections::{ClaimedMap, ClaimedVec};
+use crate::limits::{Reason, Ticks};
+use crate::pieces::{DistinctPieces, Pieces};
+use crate::solver::grid::{PartId, Parts, dimension};
+use crate::solver::model::Task;
+use crate::solver::turn::Turn;
+use crate::wang::Side;
 
-use crate::collections::ClaimedVec;
-use crate::limits::{Memory, OutOfMemory, Ticks};
-use crate::pieces::{Piece, Pieces, number_of};
-use crate::solver::cdcl::Relation;
-use crate::solver::model::{PartId, Parts, dimension};
-use crate::wang::{Side, TileId, TileSet};
+pub const TICKS_PER_TILE: Ticks = 100;
+const TICKS_PER_FUSION: Ticks = 1200;
+const TICKS_PER_FUSED_PAIR: Ticks = 100;
 
-const MOST_PASSES: u32 = 64;
-const TICKS_PER_PASS: Ticks = 300;
-const TICKS_PER_TRIMMED: Ticks = 15;
-const TICKS_PER_FUSED: Ticks = 100;
+/// Two supertiles, by their numbers, of which the second lies to the east or south of the first.
+pub type Pair = (u32, u32);
 
-/// Drops pieces until each lies on a cycle in both directions, or for as many passes as one step may take.
-pub fn trim<T>(pieces: &mut Pieces<T>, first_side: Side, ticks: &mut Ticks) {
-    let (mut side, mut is_other_trimmed) = (first_side, false);
-    for _ in 0..MOST_PASSES {
-        *ticks += TICKS_PER_PASS
-            + TICKS_PER_TRIMMED * pieces.list.len() as Ticks
-            + pieces.color_counts[side as usize % 2] as Ticks;
-        if !pieces.trim(side) && is_other_trimmed {
-            return;
+/// Trims along both axes in turn, until nothing changes or the passes that one step may take are over.
+pub fn trim<T>(
+    task: Task<'_>,
+    pieces: &mut Pieces<T>,
+    mut side: Side,
+    turn: &mut Turn<'_>,
+) -> Result<(), Reason> {
+    for pass in 0..task.tuning.fusion.most_passes {
+        if !pieces.trim_towards(side, &mut turn.meter)? && pass > 0 {
+            break;
         }
-        (side, is_other_trimmed) = (across(side), true);
+        side = side.transposed();
     }
-}
-
-/// South for east, and east for south.
-pub fn across(towards: Side) -> Side {
-    towards.transposed()
+    Ok(())
 }
 
 #[derive(Debug)]
 pub struct Level {
-    pub pieces: Pieces<PartId>,
-    /// The least and the mean of the pieces' widths and heights.
+    pub supertiles: Pieces<PartId>,
+    /// The least and the mean of their widths and heights.
     pub least_size: [u32; 2],
     pub mean_size: [f32; 2],
 }
 
 impl Level {
-    pub fn of_tiles(tiles: &TileSet, parts: &mut Parts, ticks: &mut Ticks) -> Option<Self> {
-        let piece = |(tile, colors): (TileId, &[u16; 4])| Piece {
-            colors: colors.map(u32::from),
-            content: parts.tile(tile),
-        };
-        let list = (0..).zip(tiles.tiles()).map(piece).collect();
-        Self::new(Pieces { list, color_counts: [tiles.color_count(); 2] }, parts, ticks)
+    /// The tiles themselves. Here and below, `None` says that nothing is left, so that the set cannot tile the plane.
+    pub fn of_tiles(task: Task<'_>, parts: &mut Parts, turn: &mut Turn<'_>) -> Result<Option<Self>, Reason> {
+        let mut tiles = DistinctPieces::with_capacity(task.tiles.len(), task.memory)?;
+        turn.spend(TICKS_PER_TILE * task.tiles.len() as Ticks)?;
+        for (tile, colors) in (0..).zip(task.tiles.tiles()) {
+            tiles.add(colors.map(u64::from), || parts.store([1, 1], [tile]))?;
+        }
+        Self::new(task, tiles.finish(), parts, turn)
     }
 
-    /// `None` if the pieces cannot tile the plane.
-    fn new(mut pieces: Pieces<PartId>, parts: &Parts, ticks: &mut Ticks) -> Option<Self> {
-        let mut seen = FxHashSet::with_capacity_and_hasher(pieces.list.len(), Default::default());
-        pieces.list.retain(|piece| seen.insert(piece.colors));
-        trim(&mut pieces, Side::East, ticks);
+    fn new(
+        task: Task<'_>,
+        mut supertiles: Pieces<PartId>,
+        parts: &Parts,
+        turn: &mut Turn<'_>,
+    ) -> Result<Option<Self>, Reason> {
+        trim(task, &mut supertiles, Side::East, turn)?;
+        let list = &supertiles.list;
         let lengths =
-            |dimension: usize| pieces.list.iter().map(move |piece| parts.size(piece.content)[dimension]);
-        let least_size = [lengths(0).min()?, lengths(1).min()?];
-        let mean = |dimension| {
-            lengths(dimension).map(|length| length as f32).sum::<f32>() / pieces.list.len() as f32
-        };
-        Some(Self { mean_size: [mean(0), mean(1)], least_size, pieces })
+            |dimension: usize| list.iter().map(move |supertile| parts.size(supertile.content)[dimension]);
+        let least_size = lengths(0).min().zip(lengths(1).min());
+        let mean_size = [0, 1]
+            .map(|dimension| lengths(dimension).map(|length| length as f32).sum::<f32>() / list.len() as f32);
+        Ok(least_size.map(|least_size| Self { supertiles, least_size: least_size.into(), mean_size }))
     }
 
-    /// The next level, given the pairs towards a side that a tiling may have.
+    /// The next level, given all the `pairs` towards a side that a tiling may have.
+    ///
+    /// A pair that begins with a marker becomes one supertile. Any other supertile that is no marker, and follows none,
+    /// stays as it is. Without markers, every pair is fused.
     pub fn fused(
         &self,
-        pairs: &[(u32, u32)],
-        towards: Side,
+        task: Task<'_>,
+        (pairs, towards): (&[Pair], Side),
         parts: &mut Parts,
-        ticks: &mut Ticks,
-    ) -> Option<Self> {
-        *ticks += 4 * TICKS_PER_PASS + TICKS_PER_FUSED * pairs.len() as Ticks;
-        let (axis, markers) = (towards as usize % 2, self.markers(pairs, towards, parts));
-        let is_marker = |piece: u32| markers.as_ref().is_none_or(|markers| markers[piece as usize]);
-        let (mut ends, mut words, mut list) = (FxHashMap::default(), FxHashMap::default(), Vec::new());
+        turn: &mut Turn<'_>,
+    ) -> Result<Option<Self>, Reason> {
+        turn.charge(TICKS_PER_FUSION);
+        let (list, markers) = (&self.supertiles.list, self.markers(task, pairs, towards, parts)?);
+        let is_marker = |supertile: u32| markers.as_ref().is_none_or(|markers| markers[supertile as usize]);
+        let mut next = DistinctPieces::with_capacity(pairs.len(), task.memory)?;
         for &(first_number, second_number) in pairs {
-            let second = &self.pieces.list[second_number as usize];
-            let first = is_marker(first_number).then(|| &self.pieces.list[first_number as usize]);
-            if first.is_none() && is_marker(second_number) {
-                continue;
-            }
-            let mut colors = [0; 4];
-            colors[towards.opposite() as usize] =
-                number_of(&mut ends, first.unwrap_or(second).step(towards).0);
-            colors[towards as usize] = number_of(&mut ends, second.step(towards).1);
-            for side in [1 - axis, 3 - axis] {
-                colors[side] =
-                    number_of(&mut words, (first.map(|first| first.colors[side]), second.colors[side]));
-            }
-            let content =
-                first.map_or(second.content, |first| parts.pair(first.content, towards, second.content));
-            list.push(Piece { colors, content });
-        }
-        let mut color_counts = [words.len(); 2];
-        color_counts[axis] = ends.len();
-        Self::new(Pieces { list, color_counts }, parts, ticks)
-    }
-
-    /// For each piece, whether its line is to be fused with the next. No two such lines can be neighbours, so a
-    /// tiling is cut up in just one way, and the pieces stay few. `None` if there are none, or fusing them would gain nothing.
-    fn markers(&self, pairs: &[(u32, u32)], towards: Side, parts: &Parts) -> Option<Vec<bool>> {
-        let (list, along) = (&self.pieces.list, across(towards));
-        // The pieces of an endless line are all in one component.
-        let components = self.pieces.graph(along).components();
-        let kind = |piece: u32| components[list[piece as usize].colors[along as usize] as usize];
-        let mut neighbors: Vec<_> =
-            pairs.iter().map(|&(first, second)| (kind(first), kind(second))).collect();
-        neighbors.sort_unstable();
-        neighbors.dedup();
-        let thickness = |piece: u32| parts.size(list[piece as usize].content)[dimension(towards)];
-        let mut kinds: Vec<_> = pairs.iter().map(|&(first, _)| (thickness(first), kind(first))).collect();
-        kinds.sort_unstable();
-        kinds.dedup();
-        let (mut chosen, mut barred) = (FxHashSet::default(), FxHashSet::default());
-        for (_, kind) in kinds {
-            let followers = &neighbors[neighbors.partition_point(|&(first, _)| first < kind)..];
-            let followers = || followers.iter().take_while(|pair| pair.0 == kind).map(|pair| pair.1);
-            if !barred.contains(&kind) && !followers().any(|next| next == kind || chosen.contains(&next)) {
-                chosen.insert(kind);
-                barred.extend(followers());
+            turn.spend(TICKS_PER_FUSED_PAIR)?;
+            let (first, second) = (&list[first_number as usize], &list[second_number as usize]);
+            let mut sides = second.colors.map(u64::from);
+            if is_marker(first_number) {
+                sides[towards.opposite() as usize] = first.step(towards).0.into();
+                // A long side has both colours, in a number that no single colour has.
+                for side in [towards.transposed(), towards.transposed().opposite()].map(|side| side as usize)
+                {
+                    sides[side] |= (1 + u64::from(first.colors[side])) << u32::BITS;
+                }
+                next.add(sides, || parts.pair(first.content, towards, second.content))?;
+            } else if !is_marker(second_number) {
+                next.add(sides, || Ok(second.content))?;
             }
         }
-        let markers: Vec<bool> = (0..list.len() as u32).map(|piece| chosen.contains(&kind(piece))).collect();
-        // Fusing shortens the runs of other lines by one. Unless some piece can only begin a run, they may be endless.
-        let mut is_within_run = markers.clone();
-        pairs
-            .iter()
-            .filter(|pair| !markers[pair.0 as usize])
-            .for_each(|pair| is_within_run[pair.1 as usize] = true);
-        let mut begins_run = pairs.iter().map(|pair| !is_within_run[pair.1 as usize]);
-        begins_run.any(|begins| begins).then_some(markers)
+        Self::new(task, next.finish(), parts, turn)
     }
 
-    pub fn relation(&self, memory: &Memory) -> Result<Relation, OutOfMemory> {
-        Ok(Relation {
-            sizes: std::array::from_fn(|side| self.pieces.color_counts[side % 2] as u32),
-            tuples: ClaimedVec::collect(self.pieces.list.iter().map(|piece| piece.colors), memory)?,
-        })
+    /// For each supertile, whether it is a *marker*: whether its line is to be fused with the next one. Markers fill whole
+    /// lines, and no two such lines can be neighbours. So a tiling is cut up in just one way, and the supertiles stay few.
+    /// `None` if there are no markers, or if fusing them would gain nothing.
+    fn markers(
+        &self,
+        task: Task<'_>,
+        pairs: &[Pair],
+        towards: Side,
+        parts: &Parts,
+    ) -> Result<Option<ClaimedVec<bool>>, Reason> {
+        let (list, along) = (&self.supertiles.list, towards.transposed());
+        // The supertiles of an endless line are all in one strongly connected component, which is the *kind* of the line.
+        let components = self.supertiles.graph(along)?.components();
+        let kind = |supertile: u32| components[list[supertile as usize].colors[along as usize] as usize];
+        let thickness = |supertile: u32| parts.size(list[supertile as usize].content)[dimension(towards)];
+
+        // Which kind may follow which, with the thinnest lines first, so that the lines come to be about equally thick.
+        let successions = pairs.iter().map(|&(first, second)| (thickness(first), kind(first), kind(second)));
+        let mut successions = ClaimedVec::collect(successions, task.memory)?;
+        successions.sort_unstable();
+        successions.dedup();
+        let mut roles = ClaimedMap::new(task.memory);
+        for group in successions.chunk_by(|one, other| one.1 == other.1) {
+            let (own, followers) = (group[0].1, group.iter().map(|succession| succession.2));
+            let is_marker = |kind: u32| kind == own || roles.get(&kind) == Some(&Role::Marker);
+            if !roles.contains_key(&own) && !followers.clone().any(is_marker) {
+                roles.insert(own, Role::Marker)?;
+                followers.into_iter().try_for_each(|kind| roles.insert(kind, Role::Follower).map(drop))?;
+            }
+        }
+        let is_marker = |supertile: u32| roles.get(&kind(supertile)) == Some(&Role::Marker);
+        let markers = ClaimedVec::collect((0..list.len() as u32).map(is_marker), task.memory)?;
+
+        // Fusing takes one line off each run of lines that are not markers. That leads somewhere only if the runs are
+        // bounded, and a sign of that is a supertile which can follow nothing but a marker.
+        let mut may_continue_run = markers.try_clone()?;
+        for &(first, second) in pairs {
+            may_continue_run[second as usize] |= !markers[first as usize];
+        }
+        Ok(pairs.iter().any(|&(_, second)| !may_continue_run[second as usize]).then_some(markers))
     }
+}
+
+/// What has been decided about a kind of line.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Marker,
+    /// It may follow a marker, and so cannot be one.
+    Follower,
 }

@@ -1,53 +1,32 @@
-//! Growing a large tiling from the blocks of a smaller one, round by round. Answers SAT only.
+//! Growing a large tiling from the patches of a smaller one, round by round.
 //!
-//! An aperiodic set allows many blocks that lead nowhere, and a search finds that out only far away. But
-//! the blocks in the middle of a tiling have all been seen to continue, and where a set is orderly they are
-//! few. With those as its tiles, a search of the same length covers a much larger square.
+//! It begins with a *sample*: a small square, which is searched cell by cell. The square windows in the middle of a sample
+//! have all been seen to continue, and they are the supertiles with which the next *round* tiles a square of twice the
+//! side. That is the next sample. For example, a sample of side 96 gives supertiles of side 6, and 32 × 32 of those give
+//! a sample of side 192. The last round tiles the region itself.
+//!
+//! A sample may lack a supertile that a larger square needs. So if a round fails, it is tried with smaller supertiles,
+//! then from the sample before, and at last from a larger first square.
 
-mod harvest;
-mod round;
+mod sample;
 
-use harvest::Harvest;
-use round::Round;
+use sample::{Sample, WindowScan, seams_match};
 
-use crate::limits::Reason;
-use crate::limits::Ticks;
+use super::SupertileSearch;
+use crate::collections::ClaimedVec;
+use crate::limits::{Reason, Ticks};
 use crate::schedule::Outlook;
 use crate::solver::cdcl::{RestartPolicy, Strategy};
-use crate::solver::grid::{Grid, GridBuilder, Shape, cut_holes};
-use crate::solver::model::Task;
-use crate::solver::model::{Outcome, Worker};
-use crate::solver::tuning::SupertileTuning;
+use crate::solver::grid::{Grid, GridBuilder, Parts, Shape, cut_holes};
+use crate::solver::model::{Outcome, Task, Worker};
 use crate::solver::turn::Turn;
-use crate::solver::{Claim, OutOfMemory};
-use crate::wang::tiling::{Layout, with_cells};
-use crate::wang::{Region, TileId};
+use crate::wang::TileId;
+use crate::wang::tiling::{Cell, Layout, with_cells};
 
-/// A level is given up after so many rounds have failed on its blocks.
-const MOST_FAILURES: u32 = 3;
-const STEADY_LEVELS: usize = 4;
-/// What the remaining rounds take once they go well.
+/// What the remaining rounds take for each cell of the region, once they go well.
 const TICKS_PER_CELL: Ticks = 10;
 
-/// A tiled square, row by row.
-pub struct Sample {
-    side: usize,
-    tiles: Vec<TileId>,
-    _claim: Claim,
-}
-
-impl Sample {
-    fn blank(task: Task<'_>, side: usize) -> Result<Self, OutOfMemory> {
-        let claim = task.memory.claim((side * side * size_of::<TileId>()) as u64)?;
-        Ok(Self { side, tiles: vec![0; side * side], _claim: claim })
-    }
-
-    fn row(&self, y: usize) -> &[TileId] {
-        &self.tiles[y * self.side..][..self.side]
-    }
-}
-
-/// A sample, the side of the blocks to take from it next, and the rounds that have failed on it.
+/// A sample, the side of the supertiles to take from it next, and the rounds that have failed on it.
 struct Level {
     sample: Sample,
     size: usize,
@@ -55,17 +34,16 @@ struct Level {
 }
 
 enum Stage {
-    Idle,
-    Seeding(Grid),
-    Harvesting(Harvest, Claim),
-    /// With the side of the next sample, unless the round tiles the region itself.
-    Searching(Round, Claim, Option<usize>),
+    /// The next step begins a first square if there is no sample, and else a scan of the last one.
+    Between,
+    FirstSquare(Grid),
+    Scan(WindowScan),
+    Round(SupertileSearch),
 }
 
 pub(crate) struct Growth<'a> {
     task: Task<'a>,
-    settings: SupertileTuning,
-    /// Each has grown from the one before.
+    /// Each has grown from the one before, so there are only a few.
     levels: Vec<Level>,
     stage: Stage,
     first_side: usize,
@@ -76,31 +54,31 @@ pub(crate) struct Growth<'a> {
 impl<'a> Growth<'a> {
     /// The region must be free. `None` if it is too small.
     pub fn new(task: Task<'a>) -> Option<Self> {
-        let (settings, stage) = (task.tuning.supertiles, Stage::Idle);
-        let growth = Self {
-            task,
-            settings,
-            levels: Vec::new(),
-            stage,
-            first_side: settings.first_side,
-            attempts: 0,
-            failures: 0,
-        };
-        (growth.has_room()).then_some(growth)
+        let first_side = task.tuning.growth.first_side;
+        let growth =
+            Self { task, levels: Vec::new(), stage: Stage::Between, first_side, attempts: 0, failures: 0 };
+        (first_side <= growth.last_side()).then_some(growth)
     }
 
-    fn shorter_side(&self) -> usize {
-        self.task.region.width().min(self.task.region.height()) as usize
+    /// The side of a sample from which the region itself can be tiled.
+    fn last_side(&self) -> usize {
+        (self.task.region.width().min(self.task.region.height()) as usize).div_ceil(2)
     }
 
-    /// Whether the first square is much less than the region.
-    fn has_room(&self) -> bool {
-        2 * self.first_side <= self.shorter_side()
+    /// The side of the sample that grows from this one. `None` if this one is about large enough for the region.
+    fn next_side(&self, sample: &Sample) -> Option<usize> {
+        (sample.side < self.last_side() * 7 / 8).then(|| self.last_side().min(2 * sample.side))
     }
 
-    /// The work that a search of so many nodes may take. It grows as failures show that the set is hard.
+    fn last_level(&self) -> &Level {
+        self.levels.last().expect("a round has a sample")
+    }
+
+    /// The work that a search may take. It grows as failures show that the set is hard.
     fn allowance(&self, shape: Shape) -> Ticks {
-        shape.places() * self.settings.ticks_per_block * Ticks::from(1 + self.failures / 8)
+        let tuning = &self.task.tuning.growth;
+        (shape.places() * tuning.ticks_per_place)
+            .saturating_mul((1 + self.failures / tuning.failures_per_raise).into())
     }
 
     fn begin(&mut self, turn: &mut Turn<'_>) -> Result<Stage, Reason> {
@@ -108,51 +86,59 @@ impl<'a> Growth<'a> {
         self.attempts += 1;
         // There is no point in rounds that lead to a tiling which does not fit.
         task.check_room_for_tiling()?;
-        let Some(Level { sample, size, .. }) = self.levels.last() else {
-            let (shape, preference) =
-                (Shape::whole(&square(self.first_side)), task.preference(self.attempts));
-            let strategy = Strategy {
-                sequence: shape.outward(task.memory)?,
-                preference,
-                restart_policy: RestartPolicy::Stable,
-            };
-            let grid = GridBuilder::of_cells(task, shape, turn)?.finish(strategy, turn)?;
-            return Ok(Stage::Seeding(grid.allowing(self.allowance(shape))));
+        if let Some(Level { sample, size, .. }) = self.levels.last() {
+            return WindowScan::new(task, sample, *size, turn).map(Stage::Scan);
+        }
+        let (shape, preference) = (
+            Shape::rectangle(self.first_side as u32, self.first_side as u32),
+            task.preference(self.attempts),
+        );
+        let strategy = Strategy {
+            sequence: shape.outward(task.memory)?,
+            preference,
+            restart_policy: RestartPolicy::Stable,
         };
-        // Near its border a tiling has blocks that lead nowhere.
-        let harvest = Harvest::new(task.tiles, sample, *size, sample.side / 8);
-        turn.charge((sample.side * size) as Ticks);
-        Ok(Stage::Harvesting(harvest, task.memory.claim(0)?))
+        let grid = GridBuilder::of_cells(task, shape, turn)?.finish(strategy, turn)?;
+        Ok(Stage::FirstSquare(grid.allowing(self.allowance(shape))))
     }
 
-    fn start_round(&mut self, harvest: Harvest, claim: Claim, turn: &mut Turn<'_>) -> Result<Stage, Reason> {
-        let (task, sample) = (self.task, &self.levels.last().expect("a harvest has a sample").sample);
-        // Sides double, but the last sample need be only half the region.
-        let last = self.shorter_side().div_ceil(2);
-        let next = (sample.side < last * 7 / 8).then(|| last.min(2 * sample.side));
-        let (target, preference) = (next.map(square), task.preference(self.attempts).unweighted());
-        let mut round = Round::new(task, target.as_ref().unwrap_or(task.region), harvest, preference, turn)?;
-        round.grid.allowance = self.allowance(round.grid.shape);
-        Ok(Stage::Searching(round, claim, next))
+    fn add_level(&mut self, side: usize, tiles: ClaimedVec<TileId>) {
+        let size = (side / self.task.tuning.growth.supertiles_across).max(2);
+        self.levels.push(Level { sample: Sample { side, parts: Parts::on(tiles) }, size, failures: 0 });
     }
 
-    fn add_level(&mut self, sample: Sample) {
-        self.levels.push(Level {
-            size: (sample.side / self.settings.blocks_across).max(2),
-            sample,
-            failures: 0,
-        });
+    /// Takes a row of windows, or begins the round once all are taken.
+    fn scan(&mut self, mut scan: WindowScan, turn: &mut Turn<'_>) -> Result<Stage, Reason> {
+        let task = self.task;
+        // If most supertiles occur only a few times, many more are probably missing.
+        if scan.supertiles.len() * task.tuning.growth.windows_per_supertile > scan.windows() {
+            self.retreat(false);
+            return Ok(Stage::Between);
+        } else if !scan.is_done() {
+            scan.take_row(&mut self.levels.last_mut().expect("a scan has a sample").sample, turn)?;
+            return Ok(Stage::Scan(scan));
+        }
+        let Level { sample, size, .. } = self.last_level();
+        let target = self
+            .next_side(sample)
+            .map_or([task.region.width(), task.region.height()], |side| [side as u32; 2]);
+        let [columns, rows] = target.map(|length| length.div_ceil(*size as u32));
+        let (shape, preference) =
+            (Shape::rectangle(columns, rows), task.preference(self.attempts).unweighted());
+        SupertileSearch::new(task, shape, &scan.supertiles.finish(), preference, self.allowance(shape), turn)
+            .map(Stage::Round)
     }
 
-    /// Goes on with smaller blocks, or from an earlier sample, or from a larger first square.
+    /// Goes on with smaller supertiles, or from an earlier sample, or from a larger first square.
     fn retreat(&mut self, is_failure: bool) {
+        let tuning = &self.task.tuning.growth;
         self.failures += u32::from(is_failure);
         while let Some(level) = self.levels.last_mut() {
             level.failures += u32::from(is_failure);
             level.size = level.size * 3 / 4;
-            // With much smaller blocks a round would be as long a search as one of cells.
-            let least_size = (level.sample.side / (2 * self.settings.blocks_across)).max(1) + 1;
-            if level.size >= least_size && level.failures < MOST_FAILURES {
+            // Once the supertiles have half their first side, a round is four times as long a search.
+            let half_size = (level.sample.side / (2 * tuning.supertiles_across)).max(1);
+            if level.size > half_size && level.failures < tuning.failures_per_sample {
                 return;
             }
             self.levels.pop();
@@ -160,94 +146,74 @@ impl<'a> Growth<'a> {
         self.first_side = self.first_side * 3 / 2;
     }
 
-    fn take_step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
-        let task = self.task;
-        match std::mem::replace(&mut self.stage, Stage::Idle) {
-            Stage::Idle if self.levels.is_empty() && !self.has_room() => return Ok(Outcome::Exhausted),
-            Stage::Idle => self.stage = self.begin(turn)?,
-            Stage::Seeding(mut grid) => match grid.run(turn)? {
-                None if !grid.is_spent() => self.stage = Stage::Seeding(grid),
-                None => self.failures += 1,
-                Some(false) => return Ok(Outcome::Exhausted),
-                Some(true) => {
-                    let (mut sample, tuples) =
-                        (Sample::blank(task, self.first_side)?, grid.search.solution(turn)?);
-                    sample.tiles.iter_mut().zip(&tuples).for_each(|(tile, &tuple)| *tile = tuple as TileId);
-                    self.add_level(sample);
-                }
-            },
-            Stage::Harvesting(harvest, _)
-                if harvest.origins.len() * self.settings.windows_per_block > harvest.windows() =>
-            {
-                self.retreat(false);
-            }
-            Stage::Harvesting(harvest, claim) if harvest.is_done() => {
-                self.stage = self.start_round(harvest, claim, turn)?
-            }
-            Stage::Harvesting(mut harvest, mut claim) => {
-                let sample = &self.levels.last().expect("a harvest has a sample").sample;
-                claim.resize(Harvest::BYTES_PER_BLOCK * (harvest.origins.len() + sample.side) as u64)?;
-                turn.charge(harvest.take_row(sample));
-                self.stage = Stage::Harvesting(harvest, claim);
-            }
-            Stage::Searching(mut round, claim, next) => {
-                let verdict = round.grid.run(turn)?;
-                // A round that falls far behind its allowance seldom catches up.
-                let (whole, left) = (self.allowance(round.grid.shape), round.grid.allowance);
-                let is_on_course =
-                    left > 0 && (whole - left) as f32 <= whole as f32 * (0.2 + round.grid.search.progress());
-                match verdict {
-                    None if is_on_course => self.stage = Stage::Searching(round, claim, next),
-                    Some(true) => return self.finish_round(round, next, turn),
-                    _ => self.retreat(true),
-                }
-            }
-        }
-        Ok(Outcome::Paused)
-    }
-
-    fn finish_round(
-        &mut self,
-        round: Round,
-        next: Option<usize>,
+    /// Writes the solution of a round into rows of `width`. Returns false if it is no tiling after all.
+    fn lay<T: Cell>(
+        &self,
+        round: &SupertileSearch,
+        cells: &mut [T],
+        width: usize,
         turn: &mut Turn<'_>,
-    ) -> Result<Outcome, Reason> {
-        let (task, sample) = (self.task, &self.levels.last().expect("a round has a sample").sample);
-        let chosen = round.grid.search.solution(turn)?;
-        let Some(side) = next else {
-            let (mut tiling, width) = (task.blank_tiling(Layout::Rows)?, task.region.width() as usize);
-            let is_whole =
-                with_cells!(&mut tiling.cells, cells => round.lay(&chosen, task.tiles, sample, cells, width));
-            cut_holes(task.region, &mut tiling);
-            return Ok(if is_whole { Outcome::Tiled(tiling) } else { Outcome::Exhausted });
-        };
-        let mut grown = Sample::blank(task, side)?;
-        turn.charge((side * side) as Ticks);
-        if !round.lay(&chosen, task.tiles, sample, &mut grown.tiles, side) {
-            return Ok(Outcome::Exhausted);
-        }
-        self.add_level(grown);
-        Ok(Outcome::Paused)
+    ) -> Result<bool, Reason> {
+        let Level { sample, size, .. } = self.last_level();
+        sample.parts.lay(&round.solution(turn)?, round.columns(), cells, width, turn)?;
+        seams_match(self.task.tiles, *size, cells, width, turn)
     }
-}
 
-fn square(side: usize) -> Region {
-    Region::rectangle(side as u32, side as u32).expect("a sample is smaller than the region")
+    fn finish_round(&mut self, round: &SupertileSearch, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
+        let task = self.task;
+        if let Some(side) = self.next_side(&self.last_level().sample) {
+            let mut tiles = ClaimedVec::zeroed(side * side, task.memory)?;
+            let is_tiled = self.lay(round, &mut tiles, side, turn)?;
+            self.add_level(side, tiles);
+            return Ok(if is_tiled { Outcome::Paused } else { Outcome::Exhausted });
+        }
+        let (mut tiling, width) = (task.blank_tiling(Layout::Rows)?, task.region.width() as usize);
+        let is_tiled = with_cells!(&mut tiling.cells, cells => self.lay(round, cells, width, turn)?);
+        cut_holes(task.region, &mut tiling);
+        Ok(if is_tiled { Outcome::Tiled(tiling) } else { Outcome::Exhausted })
+    }
+
+    /// A round that falls far behind the pace of its allowance seldom catches up.
+    fn keeps_pace(&self, round: &SupertileSearch) -> bool {
+        let allowed_share = f64::from(round.grid.search.progress()) + self.task.tuning.growth.most_lag;
+        !round.grid.is_spent() && round.spent() as f64 <= round.allowance as f64 * allowed_share
+    }
 }
 
 impl Worker for Growth<'_> {
     fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
-        self.take_step(turn)
+        match std::mem::replace(&mut self.stage, Stage::Between) {
+            Stage::Between if self.first_side > self.last_side() => return Ok(Outcome::Exhausted),
+            Stage::Between => self.stage = self.begin(turn)?,
+            Stage::FirstSquare(mut grid) => match grid.run(turn)? {
+                None if grid.is_spent() => self.failures += 1,
+                None => self.stage = Stage::FirstSquare(grid),
+                Some(false) => return Ok(Outcome::Exhausted),
+                Some(true) => {
+                    let tiles = grid.search.solution(turn)?;
+                    let tiles =
+                        ClaimedVec::collect(tiles.iter().map(|&tile| tile as TileId), self.task.memory)?;
+                    self.add_level(self.first_side, tiles);
+                }
+            },
+            Stage::Scan(scan) => self.stage = self.scan(scan, turn)?,
+            Stage::Round(mut round) => match round.grid.run(turn)? {
+                None if self.keeps_pace(&round) => self.stage = Stage::Round(round),
+                Some(true) => return self.finish_round(&round, turn),
+                None | Some(false) => self.retreat(true),
+            },
+        }
+        Ok(Outcome::Paused)
     }
 
-    /// Each round that succeeds makes the next more likely to.
+    /// Each round that succeeds makes the next more likely to, and outweighs several failures.
     fn outlook(&self) -> Outlook {
-        let (levels, failures) = (self.levels.len(), self.failures as usize);
-        if levels >= STEADY_LEVELS && levels > failures {
+        let (levels, failures, tuning) = (self.levels.len() as u32, self.failures, &self.task.tuning.growth);
+        if levels >= tuning.steady_levels && levels > failures {
             Outlook::OnCourse { remaining: TICKS_PER_CELL * self.task.region.positions() }
-        } else if 1 << (2 * levels.min(3)) >= 4 + 2 * failures {
+        } else if levels > 0 && failures <= tuning.failures_per_level * (levels - 1) {
             Outlook::Promising
-        } else if failures > 8 + 16 * levels {
+        } else if failures > tuning.failures_per_level * (2 * levels + 1) {
             Outlook::Unlikely
         } else {
             Outlook::Probing
