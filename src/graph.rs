@@ -1,5 +1,8 @@
 //! Directed graphs, for the one question of which arcs lie on a cycle.
 
+use crate::collections::ClaimedVec;
+use crate::limits::{Memory, OutOfMemory};
+
 /// An arc, with its number in the list that the graph was made from.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Arc {
@@ -11,14 +14,18 @@ pub struct Arc {
 #[derive(Debug)]
 pub struct Graph {
     /// The arcs of vertex `v` are `arcs[starts[v]..starts[v + 1]]`.
-    starts: Vec<u32>,
-    arcs: Vec<Arc>,
+    starts: ClaimedVec<u32>,
+    arcs: ClaimedVec<Arc>,
 }
 
 impl Graph {
     /// A graph from each arc's source and target.
-    pub fn new(vertices: usize, ends: impl ExactSizeIterator<Item = (u32, u32)> + Clone) -> Self {
-        let mut starts = vec![0; vertices + 1];
+    pub fn new(
+        vertices: usize,
+        ends: impl ExactSizeIterator<Item = (u32, u32)> + Clone,
+        memory: &Memory,
+    ) -> Result<Self, OutOfMemory> {
+        let mut starts = ClaimedVec::filled(0, vertices + 1, memory)?;
         for (source, _) in ends.clone() {
             starts[source as usize] += 1;
         }
@@ -26,12 +33,12 @@ impl Graph {
             starts[vertex + 1] += starts[vertex];
         }
         // Each entry is now the end of its group, and moves back to the start as the group is filled.
-        let mut arcs = vec![Arc::default(); ends.len()];
+        let mut arcs = ClaimedVec::filled(Arc::default(), ends.len(), memory)?;
         for (number, (source, target)) in (0..).zip(ends) {
             starts[source as usize] -= 1;
             arcs[starts[source as usize] as usize] = Arc { number, target };
         }
-        Self { starts, arcs }
+        Ok(Self { starts, arcs })
     }
 
     pub fn leaving(&self, vertex: u32) -> &[Arc] {
@@ -41,7 +48,7 @@ impl Graph {
     /// A label for each vertex, such that an arc lies on a cycle exactly if its ends have the same.
     ///
     /// These are the strongly connected components, by Tarjan's algorithm without recursion.
-    pub fn components(&self) -> Vec<u32> {
+    pub fn components(&self) -> Result<ClaimedVec<u32>, OutOfMemory> {
         const UNSEEN: u32 = 0;
         /// Set in a final label, which then lowers no other.
         const FINAL: u32 = 1 << 31;
@@ -53,9 +60,10 @@ impl Graph {
         }
 
         // The label of an open vertex is the least depth that it is known to reach.
-        let mut labels = vec![UNSEEN; self.starts.len() - 1];
+        let (vertices, memory) = (self.starts.len() - 1, self.starts.memory());
+        let mut labels = ClaimedVec::filled(UNSEEN, vertices, memory)?;
         let (mut open, mut path) =
-            (Vec::with_capacity(labels.len()), Vec::<Visit>::with_capacity(labels.len()));
+            (ClaimedVec::with_capacity(vertices, memory)?, ClaimedVec::with_capacity(vertices, memory)?);
         for root in 0..labels.len() as u32 {
             if self.leaving(root).is_empty() {
                 labels[root as usize] = FINAL | root;
@@ -63,10 +71,10 @@ impl Graph {
             let mut entering = (labels[root as usize] == UNSEEN).then_some(root);
             loop {
                 if let Some(vertex) = entering.take() {
-                    open.push(vertex);
+                    open.push_reserved(vertex);
                     let depth = open.len() as u32;
                     labels[vertex as usize] = depth;
-                    path.push(Visit { vertex, next_arc: self.starts[vertex as usize], depth });
+                    path.push_reserved(Visit { vertex, next_arc: self.starts[vertex as usize], depth });
                 }
                 let Some(visit) = path.last_mut() else { break };
                 let vertex = visit.vertex as usize;
@@ -89,21 +97,22 @@ impl Graph {
                 path.pop();
             }
         }
-        labels
+        Ok(labels)
     }
 
     /// The numbers of the arcs of a cycle, in order. From `start`, every walk must be able to go on.
-    pub fn cycle_from(&self, start: u32) -> Vec<u32> {
-        let mut left_at_step = vec![None; self.starts.len()];
-        let (mut walk, mut vertex) = (Vec::new(), start);
+    pub fn cycle_from(&self, start: u32) -> Result<ClaimedVec<u32>, OutOfMemory> {
+        let memory = self.starts.memory();
+        let mut left_at_step = ClaimedVec::filled(None, self.starts.len(), memory)?;
+        let (mut walk, mut vertex) = (ClaimedVec::new(memory), start);
         loop {
             if let Some(step) = left_at_step[vertex as usize].replace(walk.len() as u32) {
-                return walk.split_off(step as usize);
+                return ClaimedVec::copy_of(&walk[step as usize..], memory);
             }
             let arcs = self.leaving(vertex);
             let closing = arcs.iter().max_by_key(|arc| left_at_step[arc.target as usize]);
             let arc = closing.expect("the walk can go on");
-            walk.push(arc.number);
+            walk.push(arc.number)?;
             vertex = arc.target;
         }
     }
@@ -127,7 +136,8 @@ mod tests {
             for &(source, target) in ends.iter().cycle().take(arcs * VERTICES) {
                 reached[source as usize] |= reached[target as usize];
             }
-            let labels = Graph::new(VERTICES, ends.iter().copied()).components();
+            let labels =
+                Graph::new(VERTICES, ends.iter().copied(), &Memory::default()).unwrap().components().unwrap();
             for (one, other) in (0..VERTICES).flat_map(|one| (0..one).map(move |other| (one, other))) {
                 assert_eq!(labels[one] == labels[other], reached[one] == reached[other], "{ends:?}");
             }

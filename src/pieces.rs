@@ -41,17 +41,15 @@ pub struct Pieces<T> {
 impl<T> Pieces<T> {
     /// The graph that has an arc for each piece, with the same number.
     pub fn graph(&self, towards: Side) -> Result<Graph, OutOfMemory> {
-        Ok(Graph::new(
-            self.color_counts[towards as usize % 2],
-            self.list.iter().map(move |piece| piece.step(towards)),
-        ))
+        let steps = self.list.iter().map(move |piece| piece.step(towards));
+        Graph::new(self.color_counts[towards as usize % 2], steps, self.list.memory())
     }
 
     /// Drops the pieces that lie on no cycle towards `side`, and says whether there were any.
     pub fn trim_towards(&mut self, side: Side, meter: &mut Meter<'_>) -> Result<bool, Reason> {
         let before = self.list.len();
         meter.spend(TICKS_PER_PASS + TICKS_PER_TRIMMED * before + self.color_counts[side as usize % 2])?;
-        let components = self.graph(side)?.components();
+        let components = self.graph(side)?.components()?;
         self.list.retain(|piece| {
             let (from, to) = piece.step(side);
             components[from as usize] == components[to as usize]
@@ -123,8 +121,9 @@ impl<T> DistinctPieces<T> {
         self.list.len()
     }
 
-    /// Adds a piece, unless one with these sides is there already. That is judged by a hash, which is exact if the sides
-    /// have 16 bits as the colours of tiles do. Otherwise a new piece is lost once in a very long while.
+    /// Adds a piece, unless one with these sides is there already. That is judged by a 64-bit hash, which is exact if the
+    /// sides have 16 bits, as the colours of tiles do. With longer sides a new piece can be mistaken for a known one and
+    /// be lost, so no refutation may rest on those.
     #[inline]
     pub fn add(
         &mut self,

@@ -67,14 +67,29 @@ impl TileSet {
         height: Integer<'py>,
         radius: Integer<'py>,
         timeout: Option<f64>,
-    ) -> PyResult<Vec<Bound<'py, PyAny>>> {
+    ) -> PyResult<Bound<'py, PyList>> {
+        /// What an array and its place in the list take beside the cells, rounded up.
+        const BYTES_PER_ARRAY: u64 = 256;
+        /// The patterns of about this many bytes are found without the interpreter's lock, and then made arrays.
+        const BYTES_PER_BATCH: u64 = 1 << 20;
         let (width, height) = (width.within("width", 1..=u32::MAX)?, height.within("height", 1..=u32::MAX)?);
         let (radius, work) =
             (radius.within("radius", 0..=u32::MAX)?, Work::new(Options::until(deadline(timeout)?)));
-        let patterns = plane::patterns(self.tiles(), width, height, radius, work.options())
+        let mut patterns = plane::patterns(self.tiles(), width, height, radius, work.options())
             .map_err(|cause| bad_input(format_args!("width, height and radius: {cause}")))?;
-        let patterns = work.run(py, |_| patterns.collect::<Result<Vec<_>, _>>())?.map_err(incomplete)?;
-        patterns.into_iter().map(|pattern| py.check_signals().and_then(|()| to_array(py, &pattern))).collect()
+        let bytes_each = BYTES_PER_ARRAY + size_of::<i16>() as u64 * u64::from(width) * u64::from(height);
+        let batch_len = BYTES_PER_BATCH.div_ceil(bytes_each) as usize;
+        let (arrays, mut claim) = (PyList::empty(py), work.options().memory().claim(0).map_err(refused)?);
+        loop {
+            let batch = work.run(py, |_| patterns.by_ref().take(batch_len).collect::<Result<Vec<_>, _>>())?;
+            let batch = batch.map_err(incomplete)?;
+            claim.resize(bytes_each * (arrays.len() + batch.len()) as u64).map_err(refused)?;
+            py.check_signals()?;
+            batch.iter().try_for_each(|pattern| arrays.append(to_array(py, pattern)?))?;
+            if batch.len() < batch_len {
+                return Ok(arrays);
+            }
+        }
     }
 
     /// Whether the set is "periodic" or "finite", or else "unknown" after `timeout` seconds.

@@ -183,7 +183,6 @@ impl<const WORDS: usize> Backtracker<WORDS> {
     fn revise(&mut self, cell: CellId, meter: &mut Meter<'_>) -> Result<bool, OutOfMemory> {
         let Cell { domain, neighbors, .. } = self.cells[cell as usize];
         let (allowed, reads) = self.adjacency.beside(domain);
-
         meter.charge(TICKS_PER_REVISION + reads);
         Ok(self.restrict(neighbors[0], allowed[0])?
             && self.restrict(neighbors[1], allowed[1])?

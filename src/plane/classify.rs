@@ -4,14 +4,12 @@ use super::search::{Finding, Search, Subject};
 use super::squares::Squares;
 use super::strips::{Direction, Strips};
 use super::tori::Tori;
+use super::tuning::{POLICY, SHARE};
 use super::{Class, WrongEvidence, bricks};
 use crate::limits::{Meter, Ticks};
-use crate::schedule::{Policy, Schedule, Share};
+use crate::schedule::Schedule;
 use crate::solver::Options;
 use crate::wang::TileSet;
-
-/// The first turn goes to the bricks, and is long enough to find the period of most sets that have one.
-const POLICY: Policy = Policy { shortest_turn: 4000, ..Policy::PLAIN };
 
 /// Finds out whether `tiles` tile the plane periodically, or tile no square beyond some size.
 ///
@@ -53,9 +51,9 @@ fn race<'a>(subject: &'a Subject<'a>, squares: &mut Squares<'a>) -> Finding {
     let strips = |direction| Box::new(Strips::new(subject, direction));
     for search in [lattices, strips(Direction::Southward), strips(Direction::Eastward)] {
         let status = search.status();
-        schedule.enter(Entrant::Period(search), Share::constant(1.0), status);
+        schedule.enter(Entrant::Period(search), SHARE, status);
     }
-    schedule.enter(Entrant::Squares, Share::constant(1.0), squares.status());
+    schedule.enter(Entrant::Squares, SHARE, squares.status());
 
     while options.should_stop_after(schedule.spent()).is_none()
         && let Some((mut entry, budget)) = schedule.next()
@@ -74,7 +72,7 @@ fn race<'a>(subject: &'a Subject<'a>, squares: &mut Squares<'a>) -> Finding {
                 squares.is_finite = true;
                 schedule.retire(meter.spent());
                 schedule.retain(|_| false);
-                schedule.enter(Entrant::Squares, Share::constant(1.0), squares.status());
+                schedule.enter(Entrant::Squares, SHARE, squares.status());
             }
             // If it ran out of memory, the others may need less.
             Ok(Finding::Exhausted) | Err(_) => schedule.retire(meter.spent()),

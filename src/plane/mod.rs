@@ -18,12 +18,12 @@ mod lattice;
 mod patterns;
 mod search;
 mod set_lines;
-
 mod squares;
 mod strips;
 #[cfg(test)]
 mod tests;
 mod tori;
+mod tuning;
 
 pub use batch::classify_batch;
 pub use class::{Class, WrongEvidence};

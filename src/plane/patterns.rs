@@ -1,7 +1,7 @@
 //! The patterns that can be surrounded to some depth.
 
 use crate::solver::optimized::{Solver, Tilings};
-use crate::solver::{Options, Reason};
+use crate::solver::{Memory, Options, Reason};
 use crate::wang::{Fault, Region, RegionError, TileSet, Tiling, verify};
 
 /// Lists each `width` × `height` pattern that lies in the middle of some tiling with `radius` more cells on
@@ -26,11 +26,13 @@ pub fn patterns(
     let middle = Region::rectangle(width, height)?;
     let surrounded = |length: u32| length.saturating_add(radius.saturating_mul(2));
     let region = Region::rectangle(surrounded(width), surrounded(height))?;
-    let mut tilings = Solver::new(tiles).tilings_with(&region, options);
+    let memory = options.memory();
+    let options = Options { shared_memory: Some(memory.clone()), ..options.clone() };
+    let mut tilings = Solver::new_in(tiles, &memory).tilings_with(&region, &options);
     if radius > 0 {
         tilings = tilings.distinct_in(radius, radius, width, height);
     }
-    Ok(Patterns { tilings: Some(tilings), tiles: tiles.clone(), region, middle, radius })
+    Ok(Patterns { tilings: Some(tilings), tiles: tiles.clone(), region, middle, radius, memory })
 }
 
 /// Why a list of patterns ends before it is complete.
@@ -52,6 +54,7 @@ pub struct Patterns {
     region: Region,
     middle: Region,
     radius: u32,
+    memory: Memory,
 }
 
 impl Patterns {
@@ -60,11 +63,13 @@ impl Patterns {
         if self.radius == 0 {
             return Ok(tiling);
         }
-        let mut pattern = Tiling::empty(self.middle.width(), self.middle.height());
+        let (width, height) = (self.middle.width(), self.middle.height());
+        let mut pattern =
+            Tiling::try_empty(width, height, self.tiles.len(), &self.memory).map_err(Reason::from)?;
         for (x, y) in self.middle.cells() {
             pattern.set(x, y, tiling.get(x + self.radius, y + self.radius));
         }
-        Ok(pattern)
+        Ok(pattern.released())
     }
 }
 

@@ -1,22 +1,16 @@
 //! Gives the solver ever larger squares. If one has no tiling, it closes in on the first such by bisection.
+//!
+//! A set that tiles every square also tiles the plane, by König's lemma. So for any other set this search ends, given time.
+//! For example, if it has tiled side 12 and refutes side 16, it tries 14 and then 15.
 
 use super::search::{Finding, Search, Subject};
+use super::tuning::{GROWTH_DIVISOR, LARGEST_SIDE, LEAST_SQUARE_ALLOWANCE, SQUARES_UNLIKELY_UNTIL};
 use crate::limits::{Claim, Meter, OutOfMemory, Reason, Ticks};
 use crate::schedule::{Outlook, Status};
 use crate::wang::tiling::Layout;
 use crate::wang::{Answer, Tiling, Wrap};
 
-/// The side at which the squares end, unless the set is known not to tile the plane. A larger square would say no more
-/// about a set, and would only fill the memory and the user's disk.
-pub const LARGEST_SIDE: u32 = 2048;
-/// The side grows by at most its own length divided by this.
-const GROWTH_DIVISOR: u32 = 3;
-/// A square may take this work, and twice that of all squares before it. A solve that runs out of work is lost.
-const LEAST_ALLOWANCE: Ticks = 2_000_000;
-/// Most sets are settled at once by the other searches, so the squares get only a small share until they have done this work.
-const QUIET_START: Ticks = 300_000;
-
-/// It ends with the proof for the square after the largest.
+/// The search. If it succeeds, it ends with the proof for the square after the largest.
 #[derive(Debug)]
 pub struct Squares<'a> {
     subject: &'a Subject<'a>,
@@ -66,7 +60,7 @@ impl Search for Squares<'_> {
             _ => return Ok(Finding::Exhausted),
         };
         // Only the square right after the largest needs a proof.
-        let (allowance, before) = (LEAST_ALLOWANCE + 2 * self.spent, meter.spent());
+        let (allowance, before) = (LEAST_SQUARE_ALLOWANCE + 2 * self.spent, meter.spent());
         let solution = self.subject.solve(&square, allowance.min(work_left), stride == 1, meter)?;
         self.spent += meter.spent() - before;
         match (solution.answer, solution.proof) {
@@ -85,6 +79,6 @@ impl Search for Squares<'_> {
     }
 
     fn status(&self) -> Status {
-        Status::of(if self.spent < QUIET_START { Outlook::Unlikely } else { Outlook::Probing })
+        Status::of(if self.spent < SQUARES_UNLIKELY_UNTIL { Outlook::Unlikely } else { Outlook::Probing })
     }
 }

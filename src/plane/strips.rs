@@ -10,13 +10,12 @@
 //! only the columns of its few tilings, and then a period of any length is cheap to reach.
 
 use super::search::{Finding, Search, Subject};
+use super::tuning::MOST_COLUMNS;
 use crate::collections::ClaimedVec;
 use crate::limits::{Meter, Reason, Ticks};
 use crate::pieces::{DistinctPieces, Piece, Pieces};
 use crate::wang::{MAX_POSITIONS, Side, TileId, Tiling};
 
-/// A set with more columns than this is not rigid, and one pass over them would delay a timeout.
-const MOST_COLUMNS: u64 = 1 << 20;
 const TICKS_PER_TILE: usize = 50;
 const TICKS_PER_CELL: usize = 10;
 
@@ -92,7 +91,7 @@ impl<'a> Strips<'a> {
         let mut rings = Pieces { list, ..self.columns };
         rings.trim_towards(Side::East, meter)?;
         let Some(start) = rings.list.first() else { return Ok(None) };
-        let cycle = rings.graph(Side::East)?.cycle_from(start.colors[Side::West as usize]);
+        let cycle = rings.graph(Side::East)?.cycle_from(start.colors[Side::West as usize])?;
         if cycle.len() as u64 * u64::from(self.height) > MAX_POSITIONS {
             return Ok(None);
         }

@@ -3,11 +3,9 @@
 
 use super::lattice::Lattice;
 use super::search::{Finding, Search, Subject};
+use super::tuning::FIRST_TORUS_ALLOWANCE;
 use crate::limits::{Meter, Reason, Ticks};
 use crate::wang::{Answer, Wrap};
-
-/// The work that a torus may take at first. It doubles whenever that is too little.
-const FIRST_ALLOWANCE: Ticks = 10_000_000;
 
 #[derive(Debug)]
 pub struct Tori<'a> {
@@ -18,7 +16,7 @@ pub struct Tori<'a> {
 
 impl<'a> Tori<'a> {
     pub fn new(subject: &'a Subject<'a>) -> Self {
-        Self { subject, lattice: Lattice::FIRST, allowance: FIRST_ALLOWANCE }
+        Self { subject, lattice: Lattice::FIRST, allowance: FIRST_TORUS_ALLOWANCE }
     }
 }
 

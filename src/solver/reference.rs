@@ -107,7 +107,8 @@ impl<'a> Search<'a> {
         for position in region.cells() {
             self.note_change(cell_at(region, position));
         }
-        for run in region.edges() {
+        for (step, run) in region.edges().iter().enumerate() {
+            self.look_at_deadline(step)?;
             tile_bits::assign(
                 &mut allowed,
                 all_tiles.clone().filter(|&tile| tiles.color_at(tile, run.side) == run.color),
@@ -116,7 +117,8 @@ impl<'a> Search<'a> {
                 self.restrict(cell_at(region, position), &allowed);
             }
         }
-        for pin in region.pins() {
+        for (step, pin) in region.pins().iter().enumerate() {
+            self.look_at_deadline(step)?;
             tile_bits::assign(
                 &mut allowed,
                 pin.tiles.iter().copied().filter(|tile| all_tiles.contains(tile)),
@@ -141,17 +143,22 @@ impl<'a> Search<'a> {
                 tile_bits::assign(&mut allowed, [tile]);
                 self.restrict(cell, &allowed);
             } else {
-                return Ok(Answer::Sat(self.tiling()));
+                return Ok(Answer::Sat(self.tiling()?));
             }
         }
     }
 
+    /// Reads the clock at some of the steps of a loop. A step takes longer in a larger set, so then at more of them.
+    #[inline(always)]
+    fn look_at_deadline(&self, step: usize) -> Result<(), Reason> {
+        let is_due = step.is_multiple_of(1024) || self.words_per_cell > 16 && step.is_multiple_of(16);
+        if is_due && self.deadline.has_passed() { Err(Reason::Deadline) } else { Ok(()) }
+    }
+
     /// Removes candidates that no candidate of a neighbour matches; false if a cell runs out.
     fn propagate(&mut self, matching: &mut [u64]) -> Result<bool, Reason> {
-        for step in 0_u64.. {
-            if step % 1024 == 0 && self.deadline.has_passed() {
-                return Err(Reason::Deadline);
-            }
+        for step in 0.. {
+            self.look_at_deadline(step)?;
             self.make_room()?;
             let Some(cell) = self.queue.pop_front() else { break };
             self.queued[cell as usize] = false;
@@ -217,12 +224,14 @@ impl<'a> Search<'a> {
         &self.candidates[cell as usize * self.words_per_cell..][..self.words_per_cell]
     }
 
-    fn tiling(&self) -> Tiling {
-        let mut tiling = Tiling::empty(self.region.width(), self.region.height());
+    fn tiling(&self) -> Result<Tiling, OutOfMemory> {
+        // The claim for the grid has covered it, but the allocator may still refuse.
+        let (width, height) = (self.region.width(), self.region.height());
+        let mut tiling = Tiling::try_empty(width, height, self.tiles.len(), &Memory::default())?;
         for (x, y) in self.region.cells() {
             tiling.set(x, y, tile_bits::first(self.candidates_of(cell_at(self.region, (x, y)))));
         }
-        tiling
+        Ok(tiling.released())
     }
 }
 

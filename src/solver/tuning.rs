@@ -193,10 +193,8 @@ table! {
         most_undone: u64 = 70_000, 0..=1e12;
         /// It gives up on a larger region after this many of those for each position
         most_undone_per_position: u64 = 2, 0..=1e6;
-
         /// More conflicts than this are a sign against it, if a tiny region prescribes colours
         few_conflicts: u64 = 16, 0..=1e9;
-
     }
     sweep: SweepTuning {
         /// The least cells for which the sweep starts another thread
@@ -289,7 +287,7 @@ table! {
         promising_gain: f64 = 3.0, 0..=1e9;
         /// It is unlikely while that is below this
         unlikely_gain: f64 = 0.3, 0..=1e9;
-        /// tmp
+        /// It is no longer promising once more searches than this have run out of work
         most_failures: u32 = 1, 0..=1e9;
     }
     growth: GrowthTuning {
@@ -307,6 +305,10 @@ table! {
         failures_per_raise: u32 = 8, 1..=1e9;
         /// A round fails once the share of those ticks that it has taken is this much above its progress
         most_lag: f64 = 0.2, 0..=1;
+        /// After a failed round, the side of the supertiles is multiplied by this
+        shrinking: f64 = 0.75, 0.1..=0.95;
+        /// Once every sample has been given up, the side of the first square is multiplied by this
+        first_side_growth: f64 = 1.5, 1.25..=10;
         /// A sample is given up after this many rounds have failed on it
         failures_per_sample: u32 = 3, 1..=1000;
         /// It is on course once it has this many samples, and fewer failures

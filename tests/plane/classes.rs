@@ -2,7 +2,7 @@
 
 use wangbench::check::proof;
 use wangbench::plane::{Class, classify};
-use wangbench::solver::{Cancel, Options};
+use wangbench::solver::{Cancel, Memory, Options};
 use wangbench::wang::{Problem, Region, TileSet, Tiling, Wrap, builtin, verify_plainly};
 
 use crate::common::{brute_force_count, seeds};
@@ -127,12 +127,42 @@ fn a_cancelled_search_ends_without_a_class() {
 }
 
 #[test]
-fn without_memory_for_strips_the_other_searches_go_on() {
-    let options = Options { memory_limit: Some(1), ..within(6_000_000) };
+fn when_one_search_runs_out_of_memory_the_others_go_on() {
+    let options = Options { memory_limit: Some(20_000), ..within(6_000_000) };
     let counter = TileSet::from_numbered(sets::counter(13, 5)).unwrap();
     assert!(matches!(classify(&counter, &options).unwrap(), Class::Periodic { .. }));
     assert!(matches!(
         classify(&builtin::tile_set("kari").unwrap(), &options).unwrap(),
         Class::Unknown { .. }
     ));
+}
+
+#[test]
+fn a_refused_claim_gives_the_right_class_or_none() {
+    let counter = TileSet::from_numbered(sets::counter(13, 5)).unwrap();
+    for tiles in [counter, builtin::tile_set("jeandel-vanier-7").unwrap()] {
+        let expected = class_of(&tiles).to_string();
+        // Every early claim is refused once, and then ever fewer of the later ones.
+        for claims in std::iter::successors(Some(0), |claims| Some(claims + 1 + claims / 16)) {
+            let memory = Memory::refusing_after(claims);
+            let options = Options { shared_memory: Some(memory.clone()), ..within(30_000_000) };
+            let class = classify(&tiles, &options).unwrap();
+            if !memory.has_refused() {
+                assert!(claims > 0 && class.to_string() == expected);
+                break;
+            }
+            assert!(
+                matches!(class, Class::Unknown { .. }) || class.to_string() == expected,
+                "claim {claims}"
+            );
+            drop(class);
+            assert_eq!(memory.claimed(), 0);
+        }
+    }
+}
+
+#[test]
+fn the_squares_of_a_set_that_tiles_the_plane_end_at_a_fixed_side() {
+    let class = classify(&builtin::tile_set("ammann").unwrap(), &within(500_000_000)).unwrap();
+    assert_eq!(class.to_string(), r#"{"class": "unknown", "square_found": 2048}"#);
 }

@@ -56,6 +56,9 @@ impl Lines {
     /// Prints a tiling file on one line.
     pub fn print_tiling(&self, tiling: &Tiling) -> io::Result<()> {
         self.print(|text| {
+            // A cell takes at most five digits and a comma, and a row two brackets.
+            let longest_row = 6 * tiling.width() as usize + 2;
+            text.try_reserve(longest_row * tiling.height() as usize + 64)?;
             tiling.write_json_line(text);
             Ok(())
         })

@@ -13,7 +13,6 @@
 //! If a proof is wanted of any other refutation, the other methods go on and find one.
 
 use crate::backtrack::{Backtracker, CellId, TileBits};
-
 use crate::limits::{Reason, Ticks};
 use crate::schedule::Outlook;
 use crate::solver::grid::centre_outward;
@@ -56,7 +55,6 @@ pub(crate) fn start<'a>(task: Task<'a>) -> Option<Box<dyn Worker + 'a>> {
 
 struct Backtracking<'a, const WORDS: usize> {
     task: Task<'a>,
-
     search: Option<Backtracker<WORDS>>,
 }
 

@@ -17,7 +17,7 @@ use crate::solver::translate::translating;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Method {
-    /// Backtracking without learning, on a tiny region.
+    /// Backtracking without learning, on a tiny region or one with many pins.
     Backtracking,
     /// A line sweep that contracts wires.
     Sweep,
@@ -108,7 +108,7 @@ use Trait::{Complete, Copied, Refutes, Varied};
 const REGISTRY: [Row; 14] = [
     Row {
         method: Method::Backtracking, name: "backtracking",
-        help: "Backtracks with arc consistency and no learning, on a tiny region",
+        help: "Backtracks with arc consistency and no learning, on a tiny region or one with many pins",
         configurations: &[
             configuration("", [2048.0, 1e6, 0.0], &[Refutes], |task, _, _| backtracking::start(task)),
         ],

@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::graph::Graph;
-use crate::limits::Ticks;
+use crate::limits::{Memory, OutOfMemory, Ticks};
 use crate::solver::model::{Group, Unknown};
 use crate::wang::tiling::Layout;
 use crate::wang::{Color, Side, Tile, TileId, TileSet};
@@ -47,18 +47,19 @@ pub struct Machine {
 
 impl Machine {
     /// The machine, if it has two multipliers or more. One alone repeats or dies out.
-    pub fn find(tiles: &TileSet, layout: Layout, ticks: &mut Ticks) -> Option<Self> {
+    pub fn find(tiles: &TileSet, layout: Layout, ticks: &mut Ticks, memory: &Memory) -> Option<Self> {
         let sides = if layout == Layout::Rows { Side::ALL } else { Side::ALL.map(Side::transposed) };
         let oriented: Vec<Tile> =
             tiles.tiles().iter().map(|tile| sides.map(|side| tile[side as usize])).collect();
         *ticks += (1000 + 50 * tiles.len() + 10 * tiles.color_count()) as Ticks;
-        let classes = classes(&oriented, tiles.color_count());
+        let classes = classes(&oriented, tiles.color_count(), memory).ok()?;
         if !(2..=MOST_MULTIPLIERS).contains(&classes.len()) {
             return None;
         }
         let values =
             common_values(classes.iter().filter_map(|class| class.scales(ticks)).flatten().collect());
-        let multipliers: Vec<_> = classes.into_iter().filter_map(|class| class.multiplier(&values)).collect();
+        let multipliers: Vec<_> =
+            classes.into_iter().filter_map(|class| class.multiplier(&values, memory)).collect();
         (multipliers.len() > 1).then_some(Self { layout, values, multipliers })
     }
 }
@@ -70,9 +71,10 @@ struct Class {
 }
 
 /// The classes with more than one tile.
-fn classes(tiles: &[Tile], colors: usize) -> Vec<Class> {
+fn classes(tiles: &[Tile], colors: usize, memory: &Memory) -> Result<Vec<Class>, OutOfMemory> {
     let labels =
-        Graph::new(colors, tiles.iter().map(|&[_, east, _, west]| (west.into(), east.into()))).components();
+        Graph::new(colors, tiles.iter().map(|&[_, east, _, west]| (west.into(), east.into())), memory)?
+            .components()?;
     let label = |color: Color| labels[usize::from(color)];
     let mut on_cycles: Vec<(TileId, Tile)> = (0..).zip(tiles.iter().copied()).collect();
     on_cycles.retain(|&(_, [_, east, _, west])| label(west) == label(east));
@@ -97,7 +99,7 @@ fn classes(tiles: &[Tile], colors: usize) -> Vec<Class> {
         let transitions = tiles.iter().map(transition).collect();
         Class { states: states.into(), transitions }
     };
-    groups.filter(|tiles| tiles.len() > 1).map(class).collect()
+    Ok(groups.filter(|tiles| tiles.len() > 1).map(class).collect())
 }
 
 /// Values for some colours, of which only the ratios of differences matter.
@@ -134,10 +136,10 @@ impl Class {
     }
 
     /// The class as a multiplier, if it is one under these values.
-    fn multiplier(self, values: &FxHashMap<Color, f64>) -> Option<Multiplier> {
+    fn multiplier(self, values: &FxHashMap<Color, f64>, memory: &Memory) -> Option<Multiplier> {
         let sums = |tile: &Transition| Some([*values.get(&tile.north)?, 1.0, *values.get(&tile.south)?]);
         let steps: Vec<Sums> = self.transitions.iter().map(sums).collect::<Option<_>>()?;
-        let paths = self.paths(&steps);
+        let paths = self.paths(&steps, memory).ok()?;
         // Carries cancel between two paths to one state, which leaves south = factor × north + offset × tiles.
         let difference = |(tile, step): (&Transition, &Sums)| -> Sums {
             std::array::from_fn(|at| {
@@ -161,9 +163,9 @@ impl Class {
     }
 
     /// For each state, the sums along one path to it from the first.
-    fn paths(&self, steps: &[Sums]) -> Vec<Sums> {
+    fn paths(&self, steps: &[Sums], memory: &Memory) -> Result<Vec<Sums>, OutOfMemory> {
         let ends = self.transitions.iter().map(|tile| (tile.west.into(), tile.east.into()));
-        let graph = Graph::new(self.states, ends);
+        let graph = Graph::new(self.states, ends, memory)?;
         let (mut paths, mut reached) = (vec![None; self.states], vec![(0, [0.0; 3])]);
         while let Some((state, sums)) = reached.pop() {
             if paths[state as usize].is_none() {
@@ -173,7 +175,7 @@ impl Class {
                 reached.extend(graph.leaving(state).iter().map(|arc| (arc.target, after(arc.number))));
             }
         }
-        paths.into_iter().map(|path| path.expect("a class is strongly connected")).collect()
+        Ok(paths.into_iter().map(|path| path.expect("a class is strongly connected")).collect())
     }
 }
 

@@ -104,7 +104,7 @@ impl Job {
         *ticks += 20;
         match self {
             Self::Examine(layout) => {
-                if let Some(machine) = Machine::find(tiles, layout, ticks) {
+                if let Some(machine) = Machine::find(tiles, layout, ticks, memory) {
                     jobs.push_front(Self::Start(Arc::new(Map::new(machine, ticks)), 0));
                 }
             }

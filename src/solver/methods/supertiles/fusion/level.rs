@@ -112,7 +112,7 @@ impl Level {
     ) -> Result<Option<ClaimedVec<bool>>, Reason> {
         let (list, along) = (&self.supertiles.list, towards.transposed());
         // The supertiles of an endless line are all in one strongly connected component, which is the *kind* of the line.
-        let components = self.supertiles.graph(along)?.components();
+        let components = self.supertiles.graph(along)?.components()?;
         let kind = |supertile: u32| components[list[supertile as usize].colors[along as usize] as usize];
         let thickness = |supertile: u32| parts.size(list[supertile as usize].content)[dimension(towards)];
 

@@ -135,7 +135,7 @@ impl<'a> Growth<'a> {
         self.failures += u32::from(is_failure);
         while let Some(level) = self.levels.last_mut() {
             level.failures += u32::from(is_failure);
-            level.size = level.size * 3 / 4;
+            level.size = (level.size as f64 * tuning.shrinking) as usize;
             // Once the supertiles have half their first side, a round is four times as long a search.
             let half_size = (level.sample.side / (2 * tuning.supertiles_across)).max(1);
             if level.size > half_size && level.failures < tuning.failures_per_sample {
@@ -143,7 +143,7 @@ impl<'a> Growth<'a> {
             }
             self.levels.pop();
         }
-        self.first_side = self.first_side * 3 / 2;
+        self.first_side = (self.first_side as f64 * tuning.first_side_growth) as usize;
     }
 
     /// Writes the solution of a round into rows of `width`. Returns false if it is no tiling after all.
