@@ -4,9 +4,9 @@
 //! For example, if it has tiled side 12 and refutes side 16, it tries 14 and then 15.
 
 use super::search::{Finding, Search, Subject};
-use super::tuning::{GROWTH_DIVISOR, LARGEST_SIDE, LEAST_SQUARE_ALLOWANCE, SQUARES_UNLIKELY_UNTIL};
+use super::tuning::{GROWTH_DIVISOR, LARGEST_SIDE, LEAST_SQUARE_ALLOWANCE, SQUARES_DELAY};
 use crate::limits::{Claim, Meter, OutOfMemory, Reason, Ticks};
-use crate::schedule::{Outlook, Status};
+use crate::schedule::Status;
 use crate::wang::tiling::Layout;
 use crate::wang::{Answer, Tiling, Wrap};
 
@@ -79,6 +79,6 @@ impl Search for Squares<'_> {
     }
 
     fn status(&self) -> Status {
-        Status::of(if self.spent < SQUARES_UNLIKELY_UNTIL { Outlook::Unlikely } else { Outlook::Probing })
+        Status { next_step: if self.spent == 0 { SQUARES_DELAY } else { 0 }, ..Status::PROBING }
     }
 }

@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::sync::Arc;
 
 use super::cdcl::{NodeId, Preference, RestartPolicy, Solution, Strategy};
-use super::grid::{Grid, GridBuilder, Shape, lay};
+use super::grid::{Grid, GridBuilder, Shape, centre_outward, lay};
 use super::model::{Outcome, Task, TileTables, Window};
 use super::options::Options;
 use super::scope::Scope;
@@ -39,12 +39,37 @@ pub struct Tilings {
 #[derive(Debug)]
 struct Enumeration {
     grid: Grid,
-    /// The nodes of the focus, in rising order.
-    focus: Option<ClaimedVec<NodeId>>,
+    focus: Option<Focus>,
     /// The tile of each node in the last tiling, or nothing if the search has moved on.
     tiles: Solution,
     /// The nodes that count and have other tiles with the same shared edges. The search does not tell those apart.
     loose: ClaimedVec<NodeId>,
+}
+
+/// The box in which tilings have to differ.
+#[derive(Debug)]
+struct Focus {
+    window: Window,
+    /// Its nodes from the middle outward, as the search decides those of a free region. The listing then rules out the
+    /// values of the variable that is decided first. A large table would tell any other variable of that only late, and
+    /// the search would meet a conflict for each value that has been listed.
+    nodes: ClaimedVec<NodeId>,
+}
+
+impl Focus {
+    fn new(task: Task<'_>, shape: Shape, window: Window) -> Result<Self, Reason> {
+        let Window { x, y, width, height } = window;
+        let mut nodes = ClaimedVec::with_capacity(width as usize * height as usize, task.memory)?;
+        if width > 0 && height > 0 {
+            centre_outward(width, height, |column, row| nodes.push_reserved(shape.node(x + column, y + row)));
+        }
+        Ok(Self { window, nodes })
+    }
+
+    fn contains(&self, (column, row): (u32, u32)) -> bool {
+        let Window { x, y, width, height } = self.window;
+        (x..x + width).contains(&column) && (y..y + height).contains(&row)
+    }
 }
 
 /// Where a listing stands after some work.
@@ -177,11 +202,7 @@ fn strategy(task: Task<'_>) -> Result<Strategy, Reason> {
 
 impl Enumeration {
     fn new(task: Task<'_>, grid: Grid, focus: Option<Window>) -> Result<Self, Reason> {
-        let shape = grid.shape;
-        let nodes = |Window { x, y, width, height }| {
-            (y..y + height).flat_map(move |y| (x..x + width).map(move |x| shape.node(x, y)))
-        };
-        let focus = focus.map(|focus| ClaimedVec::collect(nodes(focus), task.memory)).transpose()?;
+        let focus = focus.map(|window| Focus::new(task, grid.shape, window)).transpose()?;
         Ok(Self { grid, focus, tiles: ClaimedVec::new(task.memory), loose: ClaimedVec::new(task.memory) })
     }
 
@@ -191,20 +212,25 @@ impl Enumeration {
                 return Ok(Step::Found);
             }
             self.tiles.clear();
-            if !self.grid.search.take_next_path(self.focus.as_deref())? {
+            if !self.take_next_path()? {
                 return Ok(Step::Ended);
             }
         }
-        let focus = self.focus.as_deref();
         Ok(match self.grid.run(turn)? {
             Some(true) => {
+                let (focus, shape) = (self.focus.as_ref(), self.grid.shape);
                 self.grid.search.first_tuples(&mut self.tiles, &mut self.loose, turn)?;
-                self.loose.retain(|node| focus.is_none_or(|focus| focus.binary_search(node).is_ok()));
+                self.loose
+                    .retain(|&node| focus.is_none_or(|focus| focus.contains(shape.place_of_node(node))));
                 Step::Found
             }
-            Some(false) if !self.grid.search.take_next_path(focus)? => Step::Ended,
+            Some(false) if !self.take_next_path()? => Step::Ended,
             _ => Step::Paused,
         })
+    }
+
+    fn take_next_path(&mut self) -> Result<bool, Reason> {
+        Ok(self.grid.search.take_next_path(self.focus.as_ref().map(|focus| &focus.nodes[..]))?)
     }
 
     /// Counts through the tiles of the loose nodes as an odometer does. Returns false once it is back at the first.

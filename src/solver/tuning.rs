@@ -190,7 +190,7 @@ table! {
         /// A larger region is tried only if it has a pin for every so many positions
         positions_per_pin: u64 = 16, 0..=1e6;
         /// It gives up on a tiny region once it has taken back this many changes of domains
-        most_undone: u64 = 70_000, 0..=1e12;
+        most_undone: u64 = 140_000, 0..=1e12;
         /// It gives up on a larger region after this many of those for each position
         most_undone_per_position: u64 = 2, 0..=1e6;
         /// More conflicts than this are a sign against it, if a tiny region prescribes colours

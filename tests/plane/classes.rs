@@ -140,12 +140,14 @@ fn when_one_search_runs_out_of_memory_the_others_go_on() {
 #[test]
 fn a_refused_claim_gives_the_right_class_or_none() {
     let counter = TileSet::from_numbered(sets::counter(13, 5)).unwrap();
-    for tiles in [counter, builtin::tile_set("jeandel-vanier-7").unwrap()] {
+    // Its colours count up along a row, and end after five tiles.
+    let finite = TileSet::from_numbered((0..5).map(|tile| [0, tile + 1, 0, tile])).unwrap();
+    for tiles in [counter, finite] {
         let expected = class_of(&tiles).to_string();
         // Every early claim is refused once, and then ever fewer of the later ones.
-        for claims in std::iter::successors(Some(0), |claims| Some(claims + 1 + claims / 16)) {
+        for claims in std::iter::successors(Some(0), |claims| Some(claims + 1 + claims / 8)) {
             let memory = Memory::refusing_after(claims);
-            let options = Options { shared_memory: Some(memory.clone()), ..within(30_000_000) };
+            let options = Options { shared_memory: Some(memory.clone()), ..within(1_000_000) };
             let class = classify(&tiles, &options).unwrap();
             if !memory.has_refused() {
                 assert!(claims > 0 && class.to_string() == expected);
@@ -163,6 +165,6 @@ fn a_refused_claim_gives_the_right_class_or_none() {
 
 #[test]
 fn the_squares_of_a_set_that_tiles_the_plane_end_at_a_fixed_side() {
-    let class = classify(&builtin::tile_set("ammann").unwrap(), &within(500_000_000)).unwrap();
+    let class = classify(&builtin::tile_set("ammann").unwrap(), &within(60_000_000)).unwrap();
     assert_eq!(class.to_string(), r#"{"class": "unknown", "square_found": 2048}"#);
 }

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use wangbench::plane::{Incomplete, patterns};
+use wangbench::solver::optimized::Solver;
 use wangbench::solver::{Options, Reason};
 use wangbench::wang::{Problem, Region, RegionError, TileId, TileSet, Tiling, builtin};
 
@@ -81,4 +82,13 @@ fn impossible_sizes_are_refused() {
     let refusal =
         |width, radius| patterns(&sets::random(0, 8), width, 1, radius, &Options::default()).unwrap_err();
     assert_eq!((refusal(0, 1), refusal(1, u32::MAX)), (RegionError::Empty, RegionError::TooLarge));
+}
+
+#[test]
+fn the_patterns_that_have_been_listed_cause_no_conflicts() {
+    const COLORS: u16 = 2048;
+    let tiles = TileSet::from_numbered(sets::counter(COLORS, 0)).unwrap();
+    let mut tilings = Solver::new(&tiles).tilings(&Region::rectangle(4, 3).unwrap()).distinct_in(1, 1, 2, 1);
+    assert_eq!(tilings.by_ref().count(), usize::from(COLORS));
+    assert!(tilings.effort().conflicts < 10, "{:?}", tilings.effort());
 }

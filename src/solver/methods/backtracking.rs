@@ -5,7 +5,7 @@
 //!
 //! - A tiny region often takes less time than a fresh process needs to touch the code and the tables of the other
 //!   methods. For example, a millisecond is enough to show that the seven tiles of Jeandel and Vanier do not cover
-//!   15 × 15 cells. The search gives up after about that long.
+//!   15 × 15 cells. The search gives up after a few times that long.
 //! - In a puzzle with a clue in many of its cells, propagation decides most cells, and a wrong choice usually fails at
 //!   once. The search gives up as soon as it has taken back a few changes for each cell.
 //!
