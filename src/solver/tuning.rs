@@ -321,8 +321,8 @@ table! {
         most_tiles: usize = 1024, 0..=1e6;
         /// The ticks within which it must find a divisor of the areas that can be tiled
         most_area_ticks: u64 = 2_000_000, 0..=1e10;
-        /// It searches no rectangle with more than this share of the region's area
-        largest_share: f64 = 0.75, 0..=1;
+        /// It searches no rectangle with more than this part of the region's area
+        largest_part: f64 = 0.75, 0..=1;
         /// The ticks that the first search of a rectangle may take for each cell
         ticks_per_cell: u64 = 3200, 1..=1e9;
         /// Each further search of it may take this many times as much, and waits as if it were so much larger

@@ -141,7 +141,7 @@ fn when_one_search_runs_out_of_memory_the_others_go_on() {
 fn a_refused_claim_gives_the_right_class_or_none() {
     let counter = TileSet::from_numbered(sets::counter(13, 5)).unwrap();
     // Its colours count up along a row, and end after five tiles.
-    let finite = TileSet::from_numbered((0..5).map(|tile| [0, tile + 1, 0, tile])).unwrap();
+    let finite = TileSet::from_numbered([0, 1, 2, 3, 4].map(|tile| [0, tile + 1, 0, tile])).unwrap();
     for tiles in [counter, finite] {
         let expected = class_of(&tiles).to_string();
         // Every early claim is refused once, and then ever fewer of the later ones.

@@ -10,7 +10,7 @@ use crate::limits::{Memory, OutOfMemory, Reason, Ticks};
 use crate::solver::model::Task;
 use crate::solver::turn::Turn;
 use crate::wang::tiling::{Cell, Layout, with_cells};
-use crate::wang::{Side, TileId, Tiling};
+use crate::wang::{Region, Side, TileId, Tiling};
 
 const TICKS_PER_LINE: Ticks = 5;
 const CELLS_PER_TICK: usize = 8;
@@ -90,6 +90,11 @@ impl Parts {
     fn add(&mut self, part: Part) -> Result<PartId, OutOfMemory> {
         let id = PartId::try_from(self.parts.len()).map_err(|_| self.tiles.memory().too_many_to_number())?;
         self.parts.push(part).map(|()| id)
+    }
+
+    /// About the work of [`tiling`](Self::tiling), if the parts are large.
+    pub fn writing_cost(region: &Region) -> Ticks {
+        region.positions() / CELLS_PER_TICK as Ticks
     }
 
     /// The tiling of the task's region by a grid of parts, as [`lay`](Self::lay) writes it.

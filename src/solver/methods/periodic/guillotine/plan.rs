@@ -74,7 +74,7 @@ impl Plan {
             period,
             targets: std::array::from_fn(|target| [widths[target / 2], heights[target % 2]]),
             divisor,
-            most_area: ((tuning.largest_share * task.region.positions() as f64) as u64)
+            most_area: ((tuning.largest_part * task.region.positions() as f64) as u64)
                 .min(area([widths[1], heights[1]])),
             prices: ClaimedMap::new(task.memory),
             bound: divisor.into(),

@@ -43,6 +43,8 @@ pub(crate) struct Fusion<'a> {
     /// How many squares the first step had, and the latest.
     square_counts: Option<[u64; 2]>,
     search: Option<SupertileSearch>,
+    /// Whether the search has a solution. Writing that out can take far longer than all else, so it is a step of its own.
+    is_solved: bool,
     /// The searches that have run out of work, and the places of the last.
     failures: u32,
     failed_places: u64,
@@ -69,6 +71,7 @@ impl<'a> Fusion<'a> {
             next_pairs: 0,
             square_counts: None,
             search: None,
+            is_solved: false,
             failures: 0,
             failed_places: u64::MAX,
         }
@@ -143,13 +146,12 @@ impl<'a> Fusion<'a> {
             return self.move_up(tiles);
         };
         if let Some(search) = &mut self.search {
+            if self.is_solved {
+                let tiling = self.parts.tiling(task, &search.solution(turn)?, search.columns(), turn)?;
+                return Ok(Outcome::Tiled(tiling));
+            }
             match search.grid.run(turn)? {
-                Some(true) => {
-                    return self
-                        .parts
-                        .tiling(task, &search.solution(turn)?, search.columns(), turn)
-                        .map(Outcome::Tiled);
-                }
+                Some(true) => self.is_solved = true,
                 Some(false) => return Ok(Outcome::Exhausted),
                 None if search.grid.is_spent() => {
                     self.failed_places = search.grid.shape.places();
@@ -186,6 +188,7 @@ impl Worker for Fusion<'_> {
     fn next_step(&self) -> Ticks {
         match &self.level {
             None => TICKS_PER_TILE * self.task.tiles.len() as Ticks,
+            Some(_) if self.is_solved => Parts::writing_cost(self.task.region),
             Some(_) if self.search.is_some() => 0,
             Some(level) if self.should_search(level) => {
                 TICKS_PER_SUPERTILE * level.supertiles.list.len() as Ticks
@@ -197,6 +200,9 @@ impl Worker for Fusion<'_> {
 
     /// It has gained as much as the supertiles have grown in area, and lost as much as their squares have grown in number.
     fn outlook(&self) -> Outlook {
+        if self.is_solved {
+            return Outlook::Finishing;
+        }
         let Some((level, [first, latest])) = self.level.as_ref().zip(self.square_counts) else {
             return Outlook::Probing;
         };
