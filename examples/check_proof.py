@@ -1,367 +1,405 @@
 #!/usr/bin/env python3
-"""A second checker for proofs that a region has no tiling. It follows docs/proofs.md, and is written to be read.
+"""Checks a proof that a region has no tiling, by the rules of docs/proofs.md.
 
     wangbench reduce FILE > plain.json
     python3 check_proof.py plain.json PROOF
 
-It prints `valid` and exits with 0, or names the first step that fails and exits with 1. A file that it cannot
-read gets status 2. It keeps every cell in memory, so it suits regions of some thousands of cells.
+Prints `valid` and exits with 0, or `invalid: line N: reason` and exits with 1. An unreadable file gives 2.
 """
 
 import json
 import re
 import sys
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import product
+from pathlib import Path
 from typing import Any
 
 NORTH, EAST, SOUTH, WEST = SIDES = range(4)
 SIDE_NAMES = ["north", "east", "south", "west"]
-SIDE_OF_LETTER = {name[0]: side for side, name in enumerate(SIDE_NAMES)}
-STEPS = [(0, -1), (1, 0), (0, 1), (-1, 0)]
-KEYS = {"tiles", "width", "height", "wrap", "holes", "edges", "pins", "weights", "comment", *SIDE_NAMES}
+MOVES = [(0, -1), (1, 0), (0, 1), (-1, 0)]
 
 Position = tuple[int, int]
-Tile = tuple[int, ...]  # Its colours, from the north and clockwise.
-Edge = tuple[Position, int]
-Clause = dict[Edge, set[int]]  # One of these edges has one of its colours.
+Edge = tuple[Position, int]  # Always named as the north or west side of a position.
+Tile = tuple[int, ...]  # The colours on its four sides.
+Clause = dict[Edge, set[int]]  # Some edge has one of the colours given for it.
 Pattern = dict[Position, Tile]
-Word = tuple[int | None, ...]
+
+# What may follow each keyword. N is a number, and W one that may be negative. The rules are sound for numbers of any
+# size, so the format's bounds on them are not enforced.
+GRAMMAR = {
+    "wang-proof": " 0*1",
+    "window": " N N N N",
+    "piece": " N N",
+    "blocks": " N(xN)? N",
+    "word": " [nesw]( N| -)*",
+    "clause": "( N,N,[nesw]!?=(N(,N)*)?)*",
+    "delete": " N",
+    "weights": " N N N",
+    "weight": " N N [nw] N W",
+    "lines": " [nesw] N",
+    "end": "",
+}
+ORDER = "wang-proof (window )?(piece )?((blocks (word )*)?(clause |delete )*|weights (weight )*|lines )end"
 
 
 class Invalid(Exception):
-    """A step does not hold. Any other exception means that a file is not what it should be."""
+    """A step of the proof does not hold."""
 
 
-def require(condition: object, message: str, error: type[Exception] = Invalid) -> None:
+def demand(condition: bool, reason: str) -> None:
     if not condition:
-        raise error(message)
+        raise Invalid(reason)
+
+
+class Steps:
+    """The steps of a proof. `line` is the line of the step last taken. Raises ValueError if the text is no proof."""
+
+    def __init__(self, text: str) -> None:
+        self.line = 0
+        self.rest: list[tuple[int, list[str]]] = []
+        for number, line in enumerate(text.removeprefix("\ufeff").split("\n"), 1):
+            words = re.findall("[^ \t\r\f]+", line)
+            if words and not words[0].startswith("#"):
+                form = words[0] + GRAMMAR.get(words[0], "").replace("W", "-?N").replace("N", "[0-9]+")
+                if words[0] not in GRAMMAR or not re.fullmatch(form, " ".join(words)):
+                    raise ValueError(f"line {number} is not a step")
+                self.rest.append((number, words))
+        if not re.fullmatch(ORDER, " ".join(words[0] for _, words in self.rest)):
+            raise ValueError("the steps are not in the order of a proof")
+        self.rest.reverse()
+
+    def take(self, *keywords: str) -> list[str]:
+        """Returns the words of the next step if it starts with one of the keywords, and otherwise nothing."""
+        if self.rest[-1][1][0] not in keywords:
+            return []
+        self.line, words = self.rest.pop()
+        return words
+
+    def require(self, condition: bool, reason: str) -> None:
+        """States a condition on the form of the step last taken, which is the same for every problem."""
+        if not condition:
+            raise ValueError(f"line {self.line}: {reason}")
+
+
+@dataclass
+class Board:
+    """A box of positions, counted from its own corner. Those without an entry in `allowed` are holes."""
+
+    size: tuple[int, int]
+    wraps: tuple[bool, bool]
+    colours: int
+    allowed: dict[Position, set[Tile]]
+    corner: Position = (0, 0)  # Where the board lies in the region,
+    region: tuple[int, int] = (2**32, 2**32)  # and the size of that.
+
+    def locate(self, x: str, y: str) -> Position:
+        """Turns a position of the region, as a proof names it, into one of the board."""
+        column, row = (int(x) - self.corner[0]) % self.region[0], (int(y) - self.corner[1]) % self.region[1]
+        in_region = int(x) < self.region[0] and int(y) < self.region[1]
+        demand(in_region and column < self.size[0] and row < self.size[1], f"({x}, {y}) is not on the board")
+        return column, row
+
+    def in_region(self, at: Position) -> Position:
+        return (at[0] + self.corner[0]) % self.region[0], (at[1] + self.corner[1]) % self.region[1]
+
+    def neighbour(self, at: Position, side: int) -> Position:
+        x, y = at[0] + MOVES[side][0], at[1] + MOVES[side][1]
+        return x % self.size[0] if self.wraps[0] else x, y % self.size[1] if self.wraps[1] else y
+
+    def edge(self, at: Position, side: int) -> Edge:
+        return (at, side) if side in (NORTH, WEST) else (self.neighbour(at, side), opposite(side))
+
+    def shared(self, at: Position, side: int) -> bool:
+        return at in self.allowed and self.neighbour(at, side) in self.allowed
+
+    def usable(self, tiles: Iterable[Tile]) -> set[Tile]:
+        """Drops the tiles that do not match themselves where a cell is its own neighbour."""
+        loops = [side for side in (EAST, SOUTH) if self.neighbour((0, 0), side) == (0, 0)]
+        return {tile for tile in tiles if all(tile[side] == tile[opposite(side)] for side in loops)}
 
 
 def opposite(side: int) -> int:
     return (side + 2) % 4
 
 
-@dataclass
-class Board:
-    """A box of positions, which count from its own corner. Those that are no keys of `allowed` are holes."""
-
-    size: Position
-    wraps: tuple[bool, bool]
-    tiles: set[Tile]
-    allowed: dict[Position, set[Tile]]
-    colors: int
-    corner: Position  # Where the box starts in the region.
-    region_size: Position
-
-    def __post_init__(self) -> None:
-        loops = [side for side in SIDES if self.across((0, 0), side) == (0, 0)]
-        self.tiles = {tile for tile in self.tiles if all(tile[side] == tile[opposite(side)] for side in loops)}
-        self.allowed = {cell: tiles & self.tiles for cell, tiles in self.allowed.items()}
-
-    def across(self, position: Position, side: int) -> Position:
-        """The next position, which lies outside the box where that ends without wrapping."""
-        x, y = position[0] + STEPS[side][0], position[1] + STEPS[side][1]
-        return x % self.size[0] if self.wraps[0] else x, y % self.size[1] if self.wraps[1] else y
-
-    def edge(self, position: Position, side: int) -> Edge:
-        """An edge is named as the north or west side of a position."""
-        return (position, side) if side in (NORTH, WEST) else (self.across(position, side), opposite(side))
-
-    def is_shared(self, position: Position, side: int) -> bool:
-        return position in self.allowed and self.across(position, side) in self.allowed
-
-    def in_region(self, position: Position) -> Position:
-        x, y = ((position[axis] + self.corner[axis]) % self.region_size[axis] for axis in (0, 1))
-        return x, y
-
-    def find(self, x: int, y: int) -> Position:
-        """The reverse of `in_region`."""
-        found = (x - self.corner[0]) % self.region_size[0], (y - self.corner[1]) % self.region_size[1]
-        is_inside = found[0] < self.size[0] and found[1] < self.size[1] and self.in_region(found) == (x, y)
-        require(is_inside, f"({x}, {y}) is outside the region or the window")
-        return found
+def box(width: int, height: int) -> list[Position]:
+    return [(x, y) for y in range(height) for x in range(width)]
 
 
-class Steps:
-    """The steps of a proof, in order."""
-
-    def __init__(self, text: str) -> None:
-        lines = [(number, line.split()) for number, line in enumerate(text.split("\n"), 1)]
-        self.waiting = [(number, words) for number, words in reversed(lines) if words and words[0][0] != "#"]
-        self.line = 0
-
-    def is_next(self, keyword: str) -> bool:
-        return bool(self.waiting) and self.waiting[-1][1][0] == keyword
-
-    def take(self, keyword: str) -> list[str]:
-        require(self.is_next(keyword), f"expected `{keyword}` after line {self.line}", ValueError)
-        self.line, words = self.waiting.pop()
-        return words[1:]
-
-    def end(self) -> None:
-        require(self.take("end") == [] and not self.waiting, "expected nothing after `end`", ValueError)
-
-
-def natural(word: str) -> int:
-    require(word.isascii() and word.isdigit(), f"expected a number, not {word!r}", ValueError)
-    return int(word)
-
-
-def read_board(problem: dict[str, Any], steps: Steps) -> Board:
-    """The cells of the proof's window, each with the tiles that its pins and colours allow."""
-    is_plain = problem.keys() <= KEYS and isinstance(problem["tiles"], list)
-    require(is_plain, "the problem is not in the form that `wangbench reduce` writes", ValueError)
+def read_board(problem: dict[str, Any], steps: Steps) -> tuple[Board, set[Tile]]:
+    """Returns the board and its usable tiles. A window is sound because a tiling also tiles each part of the region."""
+    known = {"tiles", "weights", "width", "height", "wrap", "holes", "edges", "pins", "comment", *SIDE_NAMES}
+    if not known.issuperset(problem) or not isinstance(problem["tiles"], list):
+        raise ValueError("the problem is not in the plain form that `wangbench reduce` writes")
     numbers: dict[str, int] = {}
-    tiles = [tuple(numbers.setdefault(spelled(color), len(numbers)) for color in tile) for tile in problem["tiles"]]
-    width, height = size = problem["width"], problem["height"]
-    wraps = ["x" in problem.get("wrap", ""), "y" in problem.get("wrap", "")]
+    tiles = [tuple(numbers.setdefault(str(name), len(numbers)) for name in tile) for tile in problem["tiles"]]
+    region = problem["width"], problem["height"]
+    wraps = "x" in problem.get("wrap", ""), "y" in problem.get("wrap", "")
+    corner, size = (0, 0), region
+    if step := steps.take("window"):
+        corner, size = (int(step[1]), int(step[2])), (int(step[3]), int(step[4]))
+        for start, length, whole, wrapped in zip(corner, size, region, wraps):
+            demand(start < whole and 1 <= length <= (whole if wrapped else whole - start), "the window does not fit")
+    wraps = wraps[0] and size[0] == region[0], wraps[1] and size[1] == region[1]
+    board = Board(size, wraps, max(len(numbers), 1), {}, corner, region)
+    usable = board.usable(tiles)
 
-    left, top, columns, rows = map(natural, steps.take("window")) if steps.is_next("window") else (0, 0, *size)
-    for start, length, whole, is_wrapped in zip((left, top), (columns, rows), size, wraps):
-        fits = start < whole and 0 < length <= (whole if is_wrapped else whole - start)
-        require(fits, "the window is empty, or does not lie in the region")
-    window = {((left + x) % width, (top + y) % height): (x, y) for x in range(columns) for y in range(rows)}
-    holes = {(x + step, y) for x, y, *run in problem.get("holes", []) for step in range(run[0] if run else 1)}
-    allowed = {position: set(range(len(tiles))) for position in window if position not in holes}
-
+    holes = {(x + i, y) for x, y, *run in problem.get("holes", []) for i in range(run[0] if run else 1)}
+    cells = {board.in_region(at): usable for at in box(*size) if board.in_region(at) not in holes}
     for pin in problem.get("pins", []):
-        allowed.get((pin["x"], pin["y"]), set()).intersection_update(pin["tiles"])
+        if (at := (pin["x"], pin["y"])) in cells:
+            cells[at] = cells[at] & {tiles[number] for number in pin["tiles"]}
     prescribed = [((e["x"], e["y"]), SIDE_NAMES.index(e["side"]), e["color"]) for e in problem.get("edges", [])]
-    for (x, y), side in product(allowed, SIDES):
-        if [y == 0, x == width - 1, y == height - 1, x == 0][side]:
-            given = problem.get(SIDE_NAMES[side])
-            prescribed.append(((x, y), side, given[y if side % 2 else x] if isinstance(given, list) else given))
-    for position, side, color in prescribed:
-        if position in allowed and color is not None:
-            allowed[position] = {t for t in allowed[position] if tiles[t][side] == numbers.get(spelled(color))}
-
-    cells = {window[position]: {tiles[number] for number in kept} for position, kept in allowed.items()}
-    window_wraps = (wraps[0] and columns == width, wraps[1] and rows == height)
-    return Board((columns, rows), window_wraps, set(tiles), cells, max(1, len(numbers)), (left, top), size)
-
-
-def spelled(color: object) -> str:
-    require(type(color) in (int, str), f"the colour {color!r} is no string or integer", ValueError)
-    return str(color)
+    for side, name in enumerate(SIDE_NAMES):
+        for i in range(region[side % 2]):
+            colour = problem[name][i] if isinstance(problem.get(name), list) else problem.get(name)
+            prescribed.append(([(i, 0), (region[0] - 1, i), (i, region[1] - 1), (0, i)][side], side, colour))
+    for at, side, colour in prescribed:
+        if at in cells and colour is not None:
+            cells[at] = {tile for tile in cells[at] if tile[side] == numbers.get(str(colour))}
+    board.allowed = {at: cells[board.in_region(at)] for at in box(*size) if board.in_region(at) in cells}
+    return board, usable
 
 
 def keep_piece(board: Board, start: Position) -> None:
-    piece, reached = {}, [start]
-    while reached:
-        position = reached.pop()
-        if position in board.allowed and position not in piece:
-            piece[position] = board.allowed[position]
-            reached += [board.across(position, side) for side in SIDES]
+    """Keeps only the cells that are joined to `start`. This is sound for the same reason as a window."""
+    piece, todo = {}, [start]
+    while todo:
+        at = todo.pop()
+        if at in board.allowed and at not in piece:
+            piece[at] = board.allowed[at]
+            todo += [board.neighbour(at, side) for side in SIDES]
     board.allowed = piece
 
 
 def check_clauses(board: Board, steps: Steps) -> None:
-    everything = set(range(board.colors))
-    clauses: list[Clause | None] = []  # A deleted clause is None.
-    clauses_on: dict[Edge, list[int]] = defaultdict(list)
-    cell_edges = {cell: [board.edge(cell, side) for side in SIDES] for cell in board.allowed}
+    """Sound because propagation never removes the colour that a tiling has on an edge: the tiling's own tile keeps
+    it in a cell, and the tiling satisfies every accepted clause. So where there is a conflict, there is no tiling."""
+    every = set(range(board.colours))
+    edges = {at: [board.edge(at, side) for side in SIDES] for at in board.allowed}
+    clauses: dict[int, Clause] = {}
+    users: dict[Edge, set[Position | int]] = defaultdict(set)  # The cells and clause numbers that look at an edge.
+    for at, side in product(board.allowed, SIDES):
+        users[edges[at][side]].add(at)
 
-    def propagate(colors: dict[Edge, set[int]], demands: list[tuple[Edge, set[int]]]) -> bool:
-        """Narrows `colors` by the demands and by all that follows. It returns whether that ends in a conflict."""
-        while demands:
-            edge, kept = demands.pop()
-            if colors.get(edge, everything) <= kept:
-                continue
-            colors[edge] = colors.get(edge, everything) & kept
-            if not colors[edge]:
+    def consequences(user: Position | int, possible: dict[Edge, set[int]]) -> dict[Edge, set[int]] | None:
+        """Returns the colours to which a cell or a clause narrows edges, or None if it cannot be satisfied."""
+        if isinstance(user, int):
+            left = {edge: both for edge, colours in clauses[user].items() if (both := colours & possible[edge])}
+            return None if not left else left if len(left) == 1 else {}
+        n, e, s, w = (possible[edge] for edge in edges[user])
+        tiles = [t for t in board.allowed[user] if t[NORTH] in n and t[EAST] in e and t[SOUTH] in s and t[WEST] in w]
+        return {edges[user][side]: {tile[side] for tile in tiles} for side in SIDES} if tiles else None
+
+    def conflict(possible: dict[Edge, set[int]], todo: set[Position | int]) -> bool:
+        """Propagates. It replaces the sets in `possible` and never changes them, so a shallow copy can be a trial."""
+        while todo:
+            narrowed = consequences(todo.pop(), possible)
+            if narrowed is None:
                 return True
-            for cell in {edge[0], board.across(*edge)} & board.allowed.keys():
-                demands += cell_demands(colors, cell)
-            for index in clauses_on[edge]:
-                demands += clause_demands(colors, clauses[index] or {})
+            for edge, colours in narrowed.items():
+                if colours != possible[edge]:
+                    possible[edge] = colours
+                    todo |= users[edge]
         return False
 
-    def cell_demands(colors: dict[Edge, set[int]], cell: Position) -> list[tuple[Edge, set[int]]]:
-        left = [colors.get(edge, everything) for edge in cell_edges[cell]]
-        fitting = [tile for tile in board.allowed[cell] if all(map(set.__contains__, left, tile))]
-        return [(edge, {tile[side] for tile in fitting}) for side, edge in enumerate(cell_edges[cell])]
-
-    def clause_demands(colors: dict[Edge, set[int]], clause: Clause) -> list[tuple[Edge, set[int]]]:
-        """The one literal that is not false. If all are false, demanding any of them gives the conflict."""
-        possible = [(edge, listed) for edge, listed in clause.items() if listed & colors.get(edge, everything)]
-        return [] if len(possible) > 1 else possible or list(clause.items())[:1]
-
-    root: dict[Edge, set[int]] = {}
-    is_refuted = propagate(root, [demand for cell in board.allowed for demand in cell_demands(root, cell)])
-    while steps.is_next("clause") or steps.is_next("delete"):
-        if steps.is_next("delete"):
-            (number,) = map(natural, steps.take("delete"))
-            require(1 <= number <= len(clauses), f"there is no clause {number} to delete")
-            clauses[number - 1] = None
+    possible: dict[Edge, set[int]] = defaultdict(lambda: every)
+    refuted = conflict(possible, set(board.allowed))
+    stated = 0
+    while step := steps.take("clause", "delete"):
+        if step[0] == "delete":
+            demand(1 <= int(step[1]) <= stated, "no clause has this number")
+            for edge in clauses.pop(int(step[1]), {}):
+                users[edge].remove(int(step[1]))
             continue
-        clause = read_clause(board, steps.take("clause"))
-        negation = [(edge, everything - listed) for edge, listed in clause.items()]
-        require(is_refuted or propagate(dict(root), negation), f"clause {len(clauses) + 1} does not follow")
+        stated += 1
+        clause = clauses[stated] = read_clause(board, step[1:])
+        if not refuted:
+            trial = possible.copy()
+            trial.update({edge: possible[edge] - colours for edge, colours in clause.items()})
+            emptied = any(not trial[edge] for edge in clause)
+            follows = emptied or conflict(trial, {user for edge in clause for user in users[edge]})
+            demand(follows, "the clause does not follow by propagation")
         for edge in clause:
-            clauses_on[edge].append(len(clauses))
-        clauses.append(clause)
-        is_refuted = is_refuted or propagate(root, clause_demands(root, clause))
-    steps.end()
-    require(is_refuted, "the proof ends without a contradiction")
+            users[edge].add(stated)
+        refuted = refuted or conflict(possible, {stated})
+    steps.take("end")
+    demand(refuted, "the clauses lead to no conflict")
 
 
 def read_clause(board: Board, literals: list[str]) -> Clause:
-    clause: Clause = defaultdict(set)
+    clause: Clause = {}
     for literal in literals:
-        parts = re.fullmatch(r"(\d+),(\d+),([nesw])(!?)=(\d+(?:,\d+)*)?", literal, re.ASCII)
-        if parts is None:
-            raise ValueError(f"expected a literal, not {literal!r}")
-        listed = {int(color) for color in parts[5].split(",")} if parts[5] else set()
-        edge = board.edge(board.find(int(parts[1]), int(parts[2])), SIDE_OF_LETTER[parts[3]])
-        clause[edge] |= {color for color in range(board.colors) if (color in listed) != (parts[4] == "!")}
+        place, listed = literal.split("=")
+        x, y, side = place.split(",")
+        colours = {int(colour) for colour in listed.split(",") if colour}
+        if side.endswith("!"):
+            colours = set(range(board.colours)) - colours
+        clause.setdefault(board.edge(board.locate(x, y), "nesw".index(side[0])), set()).update(colours)
     return clause
 
 
-def recode(board: Board, steps: Steps) -> Board:
-    """The board whose cells are blocks, and whose colours are the numbers of words."""
-    size, reach = steps.take("blocks")
-    width, height = map(natural, size.split("x") if "x" in size else [size, size])
-    require(1 <= width <= 32 and 1 <= height <= 32, "expected a size from 1 to 32", ValueError)
-    lists: list[list[Word]] = [[], []]
-    while steps.is_next("word"):
-        letter, *entries = steps.take("word")
-        lists[SIDE_OF_LETTER[letter] % 2].append(tuple(None if entry == "-" else natural(entry) for entry in entries))
-    numbers = [{word: number for number, word in enumerate(words)} for words in lists]  # The last number counts.
-    unlisted = max(map(len, lists))
+def find_patterns(cells: list[Position], tiles: set[Tile], room: list[int]) -> list[Pattern]:
+    """Returns the patterns on `cells`, given in reading order, that go on as far as the room on each side demands.
 
-    grid = len(range(0, board.size[0], width)), len(range(0, board.size[1], height))
-    known: dict[object, list[Pattern]] = {}
-    blocks: dict[Position, set[Tile]] = {}
-    for column, row in product(range(grid[0]), range(grid[1])):
-        xs = range(column * width, min((column + 1) * width, board.size[0]))
-        ys = range(row * height, min((row + 1) * height, board.size[1]))
-        offsets = {(x, y): (x - xs[0], y - ys[0]) for y in ys for x in xs if (x, y) in board.allowed}
-        outline = tuple(offsets.values()), room_of(board, xs, ys, natural(reach))
-        if outline not in known:
-            known[outline] = trimmed(list(patterns_of(board.tiles, outline[0], {})), outline[1])
-        rims = [product(xs, ys[:1]), product(xs[-1:], ys), product(xs, ys[-1:]), product(xs[:1], ys)]
-        shared = [[offsets[at] if board.is_shared(at, side) else None for at in rims[side]] for side in SIDES]
-        blocks[column, row] = set()
-        for pattern in known[outline]:
-            if all(pattern[offset] in board.allowed[cell] for cell, offset in offsets.items()):
-                words = [tuple(None if at is None else pattern[at][side] for at in shared[side]) for side in SIDES]
-                blocks[column, row].add(tuple(numbers[side % 2].get(words[side], unlisted) for side in SIDES))
-    return Board(grid, board.wraps, set().union(*blocks.values()), blocks, unlisted + 1, (0, 0), grid)
+    A tiling shows a pattern in each frame of this size within the room. A frame at most d steps from the block survives
+    the round for d, since the frames one step further survived the round before. So the block's own pattern is kept."""
+    patterns: list[Pattern] = [{}]
+    for x, y in cells:
+        patterns = [
+            pattern | {(x, y): tile}
+            for pattern, tile in product(patterns, tiles)
+            if (x, y - 1) not in pattern or pattern[x, y - 1][SOUTH] == tile[NORTH]
+            if (x - 1, y) not in pattern or pattern[x - 1, y][EAST] == tile[WEST]
+        ]
 
-
-def room_of(board: Board, xs: range, ys: range, reach: int) -> tuple[int, ...]:
-    room = tuple(min(reach, lines) for lines in (ys[0], board.size[0] - xs.stop, board.size[1] - ys.stop, xs[0]))
-    around = product(range(xs[0] - room[WEST], xs.stop + room[EAST]), range(ys[0] - room[NORTH], ys.stop + room[SOUTH]))
-    return room if all(position in board.allowed for position in around) else (0, 0, 0, 0)
-
-
-def patterns_of(tiles: set[Tile], cells: tuple[Position, ...], laid: Pattern) -> Iterator[Pattern]:
-    """Every way to go on from `laid` to all `cells`, which are listed row by row."""
-    if len(laid) == len(cells):
-        yield laid
-        return
-    x, y = cells[len(laid)]
-    above, before = laid.get((x, y - 1)), laid.get((x - 1, y))
-    for tile in tiles:
-        if (above is None or above[SOUTH] == tile[NORTH]) and (before is None or before[EAST] == tile[WEST]):
-            yield from patterns_of(tiles, cells, {**laid, (x, y): tile})
-
-
-def trimmed(patterns: list[Pattern], room: tuple[int, ...]) -> list[Pattern]:
     def overlap(pattern: Pattern, side: int) -> tuple[Tile, ...]:
-        """The tiles that a copy of the block also covers if it is moved one step towards `side`."""
-        return tuple(tile for (x, y), tile in pattern.items() if (x - STEPS[side][0], y - STEPS[side][1]) in pattern)
+        """The tiles that the pattern has in common with a frame one position towards `side`."""
+        return tuple(pattern[x, y] for x, y in cells if (x - MOVES[side][0], y - MOVES[side][1]) in pattern)
 
     for distance in reversed(range(max(room))):
-        offered = {
-            side: {overlap(other, opposite(side)) for other in patterns} for side in SIDES if room[side] > distance
-        }
-        patterns = [pattern for pattern in patterns if all(overlap(pattern, side) in offered[side] for side in offered)]
+        offered = {side: {overlap(p, opposite(side)) for p in patterns} for side in SIDES if room[side] > distance}
+        patterns = [p for p in patterns if all(overlap(p, side) in offered[side] for side in offered)]
     return patterns
 
 
-def check_weights(board: Board, steps: Steps) -> None:
-    modulus, period_x, period_y = map(natural, steps.take("weights"))
+def make_blocks(board: Board, tiles: set[Tile], step: list[str], steps: Steps) -> Board:
+    """Returns the board of blocks. A tiling of the old board gives one of the new: each block allows the tiling's own
+    pattern, and neighbouring blocks show each other the same word, and so the same number."""
+    sizes, reach = [int(size) for size in step[1].split("x")], int(step[2])
+    width, height = sizes[0], sizes[-1]
+    steps.require(1 <= width <= 32 and 1 <= height <= 32, "a side of a block must be from 1 to 32")
+    words: list[list[tuple[int | None, ...]]] = [[], []]  # For north and south, and for east and west.
+    while step := steps.take("word"):
+        axis = "nesw".index(step[1]) % 2
+        words[axis].append(tuple(None if entry == "-" else int(entry) for entry in step[2:]))
+        steps.require(len(step) - 2 <= (width, height)[axis], "the word is longer than the side of a block")
+        steps.require(len(words[axis]) < 16384, "there are too many words")
+    numbers = [{word: number for number, word in enumerate(listed)} for listed in words]
+    unlisted = max(len(listed) for listed in words)
+
+    blocks = Board((-(-board.size[0] // width), -(-board.size[1] // height)), board.wraps, unlisted + 1, {})
+    found: dict[tuple[tuple[Position, ...], tuple[int, ...]], list[Pattern]] = {}
+    for column, row in box(*blocks.size):
+        left, top = column * width, row * height
+        w, h = min(width, board.size[0] - left), min(height, board.size[1] - top)
+        place = {(x, y): (left + x, top + y) for x, y in box(w, h)}
+        cells = [at for at in place if place[at] in board.allowed]
+        room = [min(reach, lines) for lines in (top, board.size[0] - left - w, board.size[1] - top - h, left)]
+        xs, ys = range(left - room[WEST], left + w + room[EAST]), range(top - room[NORTH], top + h + room[SOUTH])
+        if any(at not in board.allowed for at in product(xs, ys)):
+            room = [0, 0, 0, 0]
+        if (shape := (tuple(cells), tuple(room))) not in found:
+            found[shape] = find_patterns(cells, tiles, room)
+        rims = [[(x, y) for x, y in place if (x + dx, y + dy) not in place] for dx, dy in MOVES]
+        allowed = set()
+        for pattern in found[shape]:
+            if all(pattern[at] in board.allowed[place[at]] for at in cells):
+                shown = [tuple(pattern[at][s] if board.shared(place[at], s) else None for at in rims[s]) for s in SIDES]
+                allowed.add(tuple(numbers[side % 2].get(shown[side], unlisted) for side in SIDES))
+        blocks.allowed[column, row] = blocks.usable(allowed)
+    return blocks
+
+
+def check_weights(board: Board, step: list[str], steps: Steps) -> None:
+    """Sound because in a tiling each shared edge has one colour, whose weight is added for one cell and subtracted for
+    the other. The gains of a tiling therefore add up to exactly 0."""
+    modulus, period_x, period_y = map(int, step[1:])
+    steps.require(period_x >= 1 and period_y >= 1, "a period must be at least 1")
     weights: dict[tuple[int, int, int, int], int] = {}
-    while steps.is_next("weight"):
-        column, row, letter, color, weight = steps.take("weight")
-        key = natural(column), natural(row), {"n": NORTH, "w": WEST}[letter], natural(color)
-        is_new = key not in weights and key[0] < period_x and key[1] < period_y
-        require(is_new, "expected a new weight within the periods", ValueError)
-        weights[key] = int(weight)
-    steps.end()
+    while step := steps.take("weight"):
+        key = int(step[1]), int(step[2]), "nesw".index(step[3]), int(step[4])
+        steps.require(key[0] < period_x and key[1] < period_y, "the position is not below the periods")
+        steps.require(key not in weights, "this colour already has a weight here")
+        weights[key] = int(step[5])
+    steps.take("end")
 
-    def weight_on(cell: Position, side: int, color: int) -> int:
-        position, named_side = board.edge(cell, side)
-        x, y = board.in_region(position)
-        weight = weights.get((x % period_x, y % period_y, named_side, color), 0) if board.is_shared(cell, side) else 0
-        return weight if side in (SOUTH, EAST) else -weight
+    def gain(at: Position, tile: Tile) -> int:
+        total = 0
+        for side in SIDES:
+            if board.shared(at, side):
+                owner, name = board.edge(at, side)
+                x, y = board.in_region(owner)
+                weight = weights.get((x % period_x, y % period_y, name, tile[side]), 0)
+                total += weight if side in (SOUTH, EAST) else -weight
+        return total % modulus if modulus else total
 
-    gains = [
-        {sum(weight_on(cell, s, tile[s]) for s in SIDES) for tile in tiles} for cell, tiles in board.allowed.items()
-    ]
+    gains = [{gain(at, tile) for tile in tiles} for at, tiles in board.allowed.items()]
     if not all(gains):
         return  # Some cell allows no tile.
-    total = sum(map(min, gains))
-    if modulus > 0:
-        require(all(len({gain % modulus for gain in own}) == 1 for own in gains), "the gains of a cell differ")
-    require(total % modulus != 0 if modulus > 0 else total > 0, "the gains may add up to 0")
+    total = sum(min(cell) for cell in gains)
+    if modulus:
+        demand(all(len(cell) == 1 for cell in gains), "the tiles of a cell differ in their gain")
+        demand(total % modulus != 0, "the gains add up to 0")
+    else:
+        demand(total > 0, f"the least gains add up to {total}")
 
 
-def check_lines(board: Board, steps: Steps) -> None:
-    letter, most_states = steps.take("lines")
-    steps.end()
-    towards = STEPS[SIDE_OF_LETTER[letter]]
-    states: set[frozenset[tuple[Edge, int]]] = {frozenset()}
-    visited: set[Position] = set()
-    for cell in sorted(board.allowed, key=lambda cell: (cell[0] * towards[0] + cell[1] * towards[1], cell)):
-        neighbors = {side: board.across(cell, side) for side in SIDES if board.is_shared(cell, side)}
-        closing = [side for side, other in neighbors.items() if other in visited]
-        opening = [side for side, other in neighbors.items() if other not in visited and other != cell]
-        shown = {side: {tile[opposite(side)] for tile in board.allowed[neighbors[side]]} for side in opening}
-        tiles = [tile for tile in board.allowed[cell] if all(tile[side] in shown[side] for side in opening)]
-        moves = [[{(board.edge(cell, s), tile[s]) for s in sides} for sides in (closing, opening)] for tile in tiles]
-        states = {(state - closed) | opened for state in states for closed, opened in moves if closed <= state}
-        visited.add(cell)
-        require(len(states) <= natural(most_states), "the sweep holds more states than stated")
+def check_lines(board: Board, step: list[str], steps: Steps) -> None:
+    """Sound because a tiling would give a state after every visit: its own colours on the edges of the front."""
+    (dx, dy), most = MOVES["nesw".index(step[1])], int(step[2])
+    steps.take("end")
+    front: list[Edge] = []  # The shared edges between a visited cell and one that is not yet visited.
+    states: set[tuple[int, ...]] = {()}
+    unvisited = set(board.allowed)
+    for at in sorted(board.allowed, key=lambda at: (at[0] * dx + at[1] * dy, at)):
+        unvisited.remove(at)
+        behind = {board.edge(at, side): side for side in SIDES if board.edge(at, side) in front}
+        ahead = [side for side in SIDES if board.neighbour(at, side) in unvisited]
+        tiles = board.allowed[at]
+        for side in ahead:
+            offered = {tile[opposite(side)] for tile in board.allowed[board.neighbour(at, side)]}
+            tiles = {tile for tile in tiles if tile[side] in offered}
+        kept = [edge for edge in front if edge not in behind]
+        states = {
+            tuple([state[edge] for edge in kept] + [tile[side] for side in ahead])
+            for state in (dict(zip(front, colours)) for colours in states)
+            for tile in tiles
+            if all(tile[side] == state[edge] for edge, side in behind.items())
+        }
+        front = kept + [board.edge(at, side) for side in ahead]
         if not states:
             return
-    raise Invalid("the sweep does not run out of states")
+        demand(len(states) <= most, f"a visit leaves more than {most} states")
+    raise Invalid("a state is left after the last visit")
 
 
 def check(problem: dict[str, Any], steps: Steps) -> None:
-    """Returns if the steps show that the problem has no tiling."""
-    require(steps.take("wang-proof") == ["1"], "expected version 1 of the format", ValueError)
-    board = read_board(problem, steps)
-    if steps.is_next("piece"):
-        keep_piece(board, board.find(*map(natural, steps.take("piece"))))
-    if steps.is_next("weights"):
-        check_weights(board, steps)
-    elif steps.is_next("lines"):
-        check_lines(board, steps)
+    """Returns only if the steps prove that the problem has no tiling."""
+    steps.take("wang-proof")
+    board, tiles = read_board(problem, steps)
+    if step := steps.take("piece"):
+        keep_piece(board, board.locate(step[1], step[2]))
+    if step := steps.take("weights"):
+        check_weights(board, step, steps)
+    elif step := steps.take("lines"):
+        check_lines(board, step, steps)
+    elif step := steps.take("blocks"):
+        check_clauses(make_blocks(board, tiles, step, steps), steps)
     else:
-        check_clauses(recode(board, steps) if steps.is_next("blocks") else board, steps)
+        check_clauses(board, steps)
 
 
-def main(problem_path: str, proof_path: str) -> int:
-    with open(problem_path, encoding="utf-8-sig") as problem_file, open(proof_path, encoding="utf-8-sig") as proof_file:
-        problem, steps = json.load(problem_file), Steps(proof_file.read())
+def main() -> int:
+    if len(sys.argv) != 3:
+        print(__doc__, file=sys.stderr)
+        return 2
     try:
+        problem = json.loads(Path(sys.argv[1]).read_bytes())
+        steps = Steps(Path(sys.argv[2]).read_bytes().decode(errors="replace"))
         check(problem, steps)
-    except Invalid as fault:
-        print(f"invalid: line {steps.line}: {fault}")
+    except Invalid as reason:
+        print(f"invalid: line {steps.line}: {reason}")
         return 1
+    except (OSError, ValueError, LookupError, TypeError, MemoryError) as error:
+        print(f"error: {error} ({type(error).__name__})", file=sys.stderr)
+        return 2
     print("valid")
     return 0
 
 
 if __name__ == "__main__":
-    try:
-        require(len(sys.argv) == 3, "write: check_proof.py PROBLEM PROOF", ValueError)
-        sys.exit(main(*sys.argv[1:]))
-    except (OSError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        sys.exit(2)
+    sys.exit(main())
