@@ -94,6 +94,10 @@ impl<K: Eq + Hash, V> ClaimedMap<K, V> {
         Ok(self.map.entry(key))
     }
 
+    pub(crate) fn remove(&mut self, key: &K) -> Option<V> {
+        self.map.remove(key)
+    }
+
     pub(crate) fn clear(&mut self) {
         self.map.clear();
     }

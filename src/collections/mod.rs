@@ -4,9 +4,11 @@
 
 pub(crate) mod buffer;
 mod interner;
+mod lists;
 mod map;
 mod vec;
 
 pub(crate) use interner::Interner;
+pub(crate) use lists::ClaimedLists;
 pub(crate) use map::{ClaimedMap, double_emptied, reserve_entry};
 pub(crate) use vec::{ClaimedVec, reserve_in};

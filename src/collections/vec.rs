@@ -12,6 +12,7 @@ use crate::limits::{Claim, Memory, Meter, OutOfMemory, Reason};
 const DOUBLES_BELOW: usize = 16 << 20;
 /// The first allocation has at least this many bytes, so that a short vector makes few claims.
 const FIRST_BYTES: usize = 128;
+const ALLOCATOR_ALIGNMENT: usize = 16;
 
 /// A `Vec` whose capacity is claimed from a [`Memory`]. Each method that may allocate returns a `Result`.
 pub(crate) struct ClaimedVec<T> {
@@ -38,9 +39,12 @@ fn grow<T>(items: &mut Vec<T>, more: usize, claim: &mut Claim) -> Result<(), Out
     grow_to(items, items.len().saturating_add(more).max(capacity + step).max(least), claim)
 }
 
-fn grow_to<T>(items: &mut Vec<T>, capacity: usize, claim: &mut Claim) -> Result<(), OutOfMemory> {
+pub(super) fn grow_to<T>(items: &mut Vec<T>, capacity: usize, claim: &mut Claim) -> Result<(), OutOfMemory> {
     let bytes = bytes_of::<T>(capacity.saturating_sub(items.capacity()));
-    claim.allocate(bytes, || items.try_reserve_exact(capacity - items.len()).ok())?;
+    // The allocator cannot enlarge a block with a stricter alignment than its own, and copies it instead.
+    let copied = if align_of::<T>() > ALLOCATOR_ALIGNMENT { bytes_of::<T>(items.capacity()) } else { 0 };
+    claim.allocate(bytes.saturating_add(copied), || items.try_reserve_exact(capacity - items.len()).ok())?;
+    claim.shrink_by(copied);
     // Advice would split the mapping of a vector that grows, and it could then only grow by a copy.
     if items.is_empty() {
         advise_huge_pages(items.spare_capacity_mut());
@@ -206,6 +210,10 @@ impl<T> ClaimedVec<T> {
 
     pub(crate) fn retain(&mut self, keep: impl FnMut(&T) -> bool) {
         self.items.retain(keep);
+    }
+
+    pub(crate) fn retain_mut(&mut self, keep: impl FnMut(&mut T) -> bool) {
+        self.items.retain_mut(keep);
     }
 
     pub(crate) fn dedup(&mut self)

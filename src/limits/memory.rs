@@ -191,6 +191,11 @@ impl Claim {
         }
     }
 
+    /// Gives back `bytes` of what is claimed.
+    pub(crate) fn shrink_by(&mut self, bytes: u64) {
+        self.shrink_to(self.bytes - bytes);
+    }
+
     /// The budget that it is a part of.
     pub(crate) fn memory(&self) -> &Memory {
         &self.memory

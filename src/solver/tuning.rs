@@ -221,6 +221,18 @@ table! {
     coloring: ColoringTuning {
         /// The iterations of the linear relaxation between two tries of its rounded weights
         rounding_interval: u64 = 32, 1..=1e6;
+        /// The longest period of weights. Bars of length n need the largest prime power that divides n
+        longest_period: u32 = 9, 1..=255;
+        /// The most solutions that are tried as inequalities, in a region with open sides
+        most_inequalities: usize = 8, 0..=1000;
+        /// The ticks after which the search for periodic weights ends
+        ticks: u64 = 1_000_000, 0..=1e12;
+        /// More of those for each box of cells that are alike
+        ticks_per_block: u64 = 300, 0..=1e6;
+        /// More of those for each tile
+        ticks_per_tile: u64 = 4000, 0..=1e6;
+        /// It goes on so many times as long once the tiles are seen to conserve something
+        conserving_factor: u64 = 10, 1..=1000;
     }
     transfer: TransferTuning {
         /// The ticks of the first turns of a traversal
@@ -265,6 +277,30 @@ table! {
         tries_per_draft: u64 = 8, 0..=1e6;
         /// A try that mends this many mismatches for each that it leaves is a sign of a bottleneck
         mended_per_failure: usize = 4, 1..=1e6;
+    }
+    balanced: BalancedTuning {
+        /// Larger tile sets are not examined
+        most_tiles: usize = 512, 0..=512;
+        /// The orbits that are tried
+        orbits: usize = 8, 1..=64;
+        /// An orbit must first tile a square of this side
+        trial_side: usize = 32, 1..=1000;
+        /// The further lines that must be possible after the one that an orbit takes
+        look_ahead: u32 = 3, 0..=4;
+        /// The lines that an orbit is followed for before its returns are looked for
+        warm_up: usize = 16, 0..=1000;
+        /// The most tiles that are tried in listing the columns of a cylinder beside one profile
+        most_tries: u64 = 4096, 1..=1e6;
+        /// The search of a cylinder forgets its profiles once it has this many
+        most_profiles: usize = 1 << 19, 1..=1e6;
+        /// The least ticks that the search of a cylinder gets
+        least_ticks: u64 = 50_000, 0..=1e12;
+        /// It ends after this many times the work that found its longest path
+        patience: u64 = 32, 1..=1e6;
+        /// The same, once that path has three quarters of the wanted length
+        final_patience: u64 = 1024, 1..=1e6;
+        /// It ends after this many ticks times the cube of the wanted length
+        ticks_per_cubed_length: u64 = 500, 0..=1e6;
     }
     supertiles: SupertileTuning {
         /// Tables of supertiles with more sides than this on an axis are stored sparse
@@ -354,11 +390,37 @@ table! {
         /// That gain counts so many times once its search has been hard, and where there are only pins
         need: f64 = 5.0, 1..=1e6;
     }
+    elimination: EliminationTuning {
+        /// It gives up unless the open cells are this many times as many as the gates
+        least_gain: f64 = 1.5, 1..=1e6;
+        /// It is promising if they are this many times as many
+        promising_gain: f64 = 2.0, 1..=1e6;
+        /// Until it has counted them, it is unlikely without a pin for every so many positions
+        positions_per_pin: u64 = 8, 0..=1e6;
+        /// Two gates are joined only if neither they nor their join have more tuples than this
+        most_joined_tuples: usize = 64, 0..=256;
+    }
     bit_parallel: BitParallelTuning {
         /// It begins once the long run of clause learning has had this many conflicts, all of them shallow
         least_conflicts: u64 = 12, 0..=1e9;
         /// The most decisions that a shallow conflict has
         most_depth: usize = 64, 1..=500;
+        /// With more tuples in a cell than this, its merit falls with their square
+        few_tuples: f64 = 24.0, 1..=1e6;
+        /// The ticks after which its merit has halved while no probe has reached a leaf
+        probing_half_life: f64 = 4e6, 1..=1e12;
+        /// The ticks after which its merit has halved while the end of its tree is far off
+        search_half_life: f64 = 1e8, 1..=1e12;
+        /// The end of its tree is near once the whole is estimated at this many times the work so far
+        near_end: f64 = 16.0, 0..=1e6;
+        /// The share of live lanes at which its merit is 1. The merit goes with the cube of that share
+        even_occupancy: f64 = 0.25, 1e-3..=1;
+        /// The most merit that live lanes can give
+        most_merit: f64 = 8.0, 0..=1e6;
+        /// It is promising from this merit on
+        promising_merit: f64 = 2.0, 0..=1e6;
+        /// It is unlikely below this merit
+        unlikely_merit: f64 = 0.15, 0..=1e6;
     }
     cdcl: CdclTuning {
         /// A search that has never had this share of the edges decided is confined to a part of the region

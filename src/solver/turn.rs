@@ -76,14 +76,6 @@ impl<'a> Turn<'a> {
         self.meter.left()
     }
 
-    /// Runs `work`, which adds up its own ticks, and counts those.
-    pub fn counting<T>(&mut self, work: impl FnOnce(&mut Ticks) -> T) -> T {
-        let mut ticks = 0;
-        let result = work(&mut ticks);
-        self.charge(ticks);
-        result
-    }
-
     /// Counts what a search has done by its own account.
     pub fn add(&mut self, effort: Effort) {
         self.decisions += effort.decisions;

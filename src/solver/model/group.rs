@@ -1,126 +1,177 @@
-//! Linear equations over the integers and modulo every number at once.
+//! Homogeneous linear equations over the integers and modulo every number at once.
 //!
-//! Unknowns bound by relations generate an abelian group. Sparse elimination keeps that group as a
-//! sum of cyclic ones (a diagonal form, as in Smith's), so each generator that is left is one
-//! independent solution: over the integers if its order is 0, and else modulo its order.
+//! Unknowns that are bound by linear relations generate an abelian group. Sparse elimination keeps that group as a sum
+//! of cyclic groups, which is a diagonal form like Smith's normal form. Each generator that is left stands for one
+//! independent solution: over the integers if its order is 0, and otherwise modulo its order.
+//!
+//! For example, x + y = 0 and x − y = 0 leave one generator of order 2. The only solution other than zero is
+//! x = y = 1, modulo 2.
 
-use std::mem::take;
+use std::hash::Hash;
 
-use crate::limits::Ticks;
+use hashbrown::hash_map::Entry;
+
+use crate::collections::{ClaimedLists, ClaimedMap, ClaimedVec};
+use crate::limits::{Memory, OutOfMemory, Reason, Ticks};
+use crate::solver::turn::Turn;
 
 /// An unknown, and also the generator that starts out equal to it.
 pub type Unknown = u32;
-/// A sum of multiples, sorted by unknown and without zeros.
-type Sum = Vec<(Unknown, i64)>;
+/// A generator with its coefficient. A *sum* is a list of these, sorted by generator and without zeros.
+type Term = (Unknown, i64);
 
 /// The largest coefficient. Sums of them over every cell of a region still fit an `i128`.
 const LARGEST: i128 = 1 << 48;
 const TICKS_PER_SUM: Ticks = 25;
 const TICKS_PER_TERM: Ticks = 4;
 
-/// A coefficient grew past [`LARGEST`]. The group is of no further use.
+/// Why a relation could not be imposed. The group is of no further use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Overflow;
+pub enum GroupError {
+    /// A coefficient grew past [`LARGEST`].
+    Overflow,
+    Stopped(Reason),
+}
 
-#[derive(Debug, Default)]
+impl<T: Into<Reason>> From<T> for GroupError {
+    fn from(reason: T) -> Self {
+        Self::Stopped(reason.into())
+    }
+}
+
+#[derive(Debug)]
 pub struct Group {
     /// Each unknown as a sum of generators.
-    values: Vec<Sum>,
+    values: ClaimedLists<Term>,
     /// The least positive multiple of each generator that is zero, or else 0.
-    orders: Vec<i64>,
-    /// The unknowns whose value has each generator, and some whose value once had it.
-    users: Vec<Vec<Unknown>>,
-    /// Relations among generators that are still to be imposed.
-    pending: Vec<Sum>,
-    scratch: Sum,
-    stored_terms: u64,
-    ticks: Ticks,
+    orders: ClaimedVec<i64>,
+    /// For each generator, the unknowns whose value has it, and some whose value once had it.
+    occurrences: ClaimedLists<Unknown>,
+    /// The relation among generators that is being imposed, and those that are still to be.
+    relation: ClaimedVec<Term>,
+    pending: ClaimedLists<Term>,
+    /// What the current substitution adds to its generator.
+    shift: ClaimedVec<Term>,
+    scratch: ClaimedVec<Term>,
 }
 
 impl Group {
+    pub fn new(memory: &Memory) -> Self {
+        Self {
+            values: ClaimedLists::new(memory),
+            orders: ClaimedVec::new(memory),
+            occurrences: ClaimedLists::new(memory),
+            relation: ClaimedVec::new(memory),
+            pending: ClaimedLists::new(memory),
+            shift: ClaimedVec::new(memory),
+            scratch: ClaimedVec::new(memory),
+        }
+    }
+
     /// A new unknown, bound by nothing.
-    pub fn unknown(&mut self) -> Unknown {
+    pub(crate) fn unknown(&mut self, turn: &mut Turn<'_>) -> Result<Unknown, OutOfMemory> {
         let unknown = self.values.len() as Unknown;
-        self.values.push(vec![(unknown, 1)]);
-        self.orders.push(0);
-        self.users.push(vec![unknown]);
-        self.ticks += 3 * TICKS_PER_SUM;
-        unknown
+        self.values.push_list(&[(unknown, 1)])?;
+        self.orders.push(0)?;
+        self.occurrences.push_list(&[unknown])?;
+        turn.charge(3 * TICKS_PER_SUM);
+        Ok(unknown)
+    }
+
+    /// The unknown that `named` has under `name`, where it is added if it is new.
+    pub(crate) fn unknown_named<Name: Eq + Hash>(
+        &mut self,
+        name: Name,
+        named: &mut ClaimedMap<Name, Unknown>,
+        turn: &mut Turn<'_>,
+    ) -> Result<Unknown, OutOfMemory> {
+        Ok(match named.entry(name)? {
+            Entry::Occupied(entry) => *entry.get(),
+            Entry::Vacant(entry) => *entry.insert(self.unknown(turn)?),
+        })
     }
 
     /// Demands that these multiples of unknowns add up to zero.
-    pub fn relate(&mut self, terms: impl IntoIterator<Item = (Unknown, i64)>) -> Result<(), Overflow> {
-        let mut relation = Sum::new();
+    pub(crate) fn relate(
+        &mut self,
+        terms: impl IntoIterator<Item = (Unknown, i64)>,
+        turn: &mut Turn<'_>,
+    ) -> Result<(), GroupError> {
+        self.relation.clear();
         for (unknown, factor) in terms {
-            self.ticks +=
-                add(&relation, factor, &self.values[unknown as usize], &self.orders, &mut self.scratch)?;
-            std::mem::swap(&mut relation, &mut self.scratch);
+            let value = &self.values[unknown as usize];
+            turn.spend(add(&self.relation, factor, value, &self.orders, &mut self.scratch)?)?;
+            std::mem::swap(&mut self.relation, &mut self.scratch);
         }
-        self.impose(relation)?;
-        while let Some(mut relation) = self.pending.pop() {
-            relation.retain_mut(|(generator, factor)| {
-                *factor = least_residue(*factor, self.orders[*generator as usize]);
-                *factor != 0
+        self.impose_relation(turn)?;
+        while let Some(pending) = self.pending.last() {
+            let reduced = pending.iter().map(|&(generator, factor)| {
+                (generator, least_residue(factor, self.orders[generator as usize]))
             });
-            self.impose(relation)?;
+            self.relation.extend(reduced.filter(|&(_, factor)| factor != 0))?;
+            self.pending.pop_list();
+            self.impose_relation(turn)?;
         }
         Ok(())
     }
 
-    /// Changes generators by Euclid's algorithm until the relation only gives one of them an order.
+    /// Changes generators by Euclid's algorithm until the relation only gives one of them an order. That empties it.
     ///
-    /// An order that this gives up returns as a pending relation. That ends, as the new order is smaller.
-    fn impose(&mut self, mut relation: Sum) -> Result<(), Overflow> {
-        let cost = |group: &Self, (generator, factor): (Unknown, i64)| {
-            (factor.abs(), group.users[generator as usize].len())
+    /// If a pivot had an order, that becomes a pending relation. This cannot go on for ever, as the new order is smaller.
+    fn impose_relation(&mut self, turn: &mut Turn<'_>) -> Result<(), GroupError> {
+        let cost = |group: &Self, (generator, factor): Term| {
+            (factor.abs(), group.occurrences[generator as usize].len())
         };
-        while let Some(&(pivot, divisor)) = relation.iter().min_by_key(|&&term| cost(self, term)) {
-            let mut shift = Sum::new();
-            relation.retain_mut(|(generator, factor)| {
+        while let Some(&(pivot, divisor)) = self.relation.iter().min_by_key(|&&term| cost(self, term)) {
+            self.shift.clear();
+            self.shift.reserve(self.relation.len())?;
+            self.relation.retain_mut(|(generator, factor)| {
                 let rest = least_residue(*factor, divisor.abs());
                 if *generator != pivot && rest != *factor {
-                    shift.push((*generator, (rest - *factor) / divisor));
+                    self.shift.push_reserved((*generator, (rest - *factor) / divisor));
                 }
                 *factor = rest;
                 rest != 0
             });
-            let new_order = if relation.is_empty() { divisor.abs() } else { 0 };
+            let new_order = if self.relation.is_empty() { divisor.abs() } else { 0 };
             let old_order = std::mem::replace(&mut self.orders[pivot as usize], new_order);
             if old_order != 0 {
-                self.pending.push(vec![(pivot, old_order)]);
+                self.pending.push_list(&[(pivot, old_order)])?;
             }
-            self.substitute(pivot, &shift)?;
+            self.substitute(pivot, turn)?;
             if new_order == 0 {
-                relation.insert(relation.partition_point(|term| term.0 < pivot), (pivot, divisor));
+                let place = self.relation.partition_point(|term| term.0 < pivot);
+                self.relation.insert(place, (pivot, divisor))?;
             }
         }
         Ok(())
     }
 
     /// Writes `generator + shift` for `generator` everywhere.
-    fn substitute(&mut self, generator: Unknown, shift: &Sum) -> Result<(), Overflow> {
-        let mut users = take(&mut self.users[generator as usize]);
-        users.sort_unstable();
-        users.dedup();
-        self.ticks += 2 * TICKS_PER_SUM + users.len() as Ticks * 3 * TICKS_PER_TERM;
-        for &user in &users {
-            let value = &mut self.values[user as usize];
+    fn substitute(&mut self, generator: Unknown, turn: &mut Turn<'_>) -> Result<(), GroupError> {
+        let Self { values, orders, occurrences, pending, shift, scratch, .. } = self;
+        occurrences.sort_distinct(generator as usize);
+        let count = occurrences[generator as usize].len();
+        turn.spend(2 * TICKS_PER_SUM + count as Ticks * 3 * TICKS_PER_TERM)?;
+        for index in 0..count {
+            let unknown = occurrences[generator as usize][index];
+            let value = &values[unknown as usize];
             let Some(factor) = coefficient(value, generator) else { continue };
             for &(other, _) in shift.iter().filter(|term| coefficient(value, term.0).is_none()) {
-                self.users[other as usize].push(user);
-                self.stored_terms += 1;
+                occurrences.push(other as usize, unknown)?;
             }
-            self.ticks += 2 * add(value, factor, shift, &self.orders, &mut self.scratch)?;
-            value.clone_from(&self.scratch);
+            turn.spend(2 * add(value, factor, shift, orders, scratch)?)?;
+            values.assign(unknown as usize, scratch)?;
         }
-        for relation in &mut self.pending {
-            if let Some(factor) = coefficient(relation, generator) {
-                self.ticks += add(relation, factor, shift, &self.orders, &mut self.scratch)?;
-                relation.clone_from(&self.scratch);
+        for index in 0..pending.len() {
+            if let Some(factor) = coefficient(&pending[index], generator) {
+                turn.spend(add(&pending[index], factor, shift, orders, scratch)?)?;
+                pending.assign(index, scratch)?;
             }
         }
-        if self.orders[generator as usize] != 1 {
-            self.users[generator as usize] = users;
+        // A generator of order 1 is zero, and now occurs nowhere.
+        if orders[generator as usize] == 1 {
+            occurrences.free(generator as usize);
         }
         Ok(())
     }
@@ -144,19 +195,9 @@ impl Group {
     pub fn free_generators(&self) -> impl Iterator<Item = Unknown> {
         (0..).zip(&self.orders).filter_map(|(generator, &order)| (order == 0).then_some(generator))
     }
-
-    /// The work since the last call.
-    pub fn take_ticks(&mut self) -> Ticks {
-        take(&mut self.ticks)
-    }
-
-    /// At least the memory in use.
-    pub fn bytes(&self) -> u64 {
-        200 * self.values.len() as u64 + 40 * self.stored_terms
-    }
 }
 
-fn coefficient(sum: &[(Unknown, i64)], generator: Unknown) -> Option<i64> {
+fn coefficient(sum: &[Term], generator: Unknown) -> Option<i64> {
     sum.binary_search_by_key(&generator, |term| term.0).ok().map(|index| sum[index].1)
 }
 
@@ -170,10 +211,17 @@ fn least_residue(value: i64, modulus: i64) -> i64 {
 }
 
 /// Sets `result` to `left + factor × right`, reduced by the generators' orders. Returns the work.
-fn add(left: &Sum, factor: i64, right: &Sum, orders: &[i64], result: &mut Sum) -> Result<Ticks, Overflow> {
+fn add(
+    left: &[Term],
+    factor: i64,
+    right: &[Term],
+    orders: &[i64],
+    result: &mut ClaimedVec<Term>,
+) -> Result<Ticks, GroupError> {
     result.clear();
+    result.reserve(left.len() + right.len())?;
     let (mut in_left, mut in_right) = (0, 0);
-    let generator_at = |sum: &Sum, index: usize| sum.get(index).map_or(Unknown::MAX, |term| term.0);
+    let generator_at = |sum: &[Term], index: usize| sum.get(index).map_or(Unknown::MAX, |term| term.0);
     while in_left < left.len() || in_right < right.len() {
         let generator = generator_at(left, in_left).min(generator_at(right, in_right));
         let mut total = 0;
@@ -186,11 +234,11 @@ fn add(left: &Sum, factor: i64, right: &Sum, orders: &[i64], result: &mut Sum) -
             in_right += 1;
         }
         if total.abs() > LARGEST {
-            return Err(Overflow);
+            return Err(GroupError::Overflow);
         }
         let total = least_residue(total as i64, orders[generator as usize]);
         if total != 0 {
-            result.push((generator, total));
+            result.push_reserved((generator, total));
         }
     }
     Ok(TICKS_PER_SUM + (left.len() + right.len()) as Ticks * TICKS_PER_TERM)
@@ -202,6 +250,7 @@ mod tests {
     use rand_chacha::ChaCha8Rng;
 
     use super::*;
+    use crate::wang::Deadline;
 
     #[test]
     fn the_generators_give_every_solution_modulo_any_number() {
@@ -215,9 +264,10 @@ mod tests {
                     std::array::from_fn(|_| scale * rng.random_range(-3..=3))
                 })
                 .collect();
-            let mut group = Group::default();
-            (0..UNKNOWNS).for_each(|unknown| assert_eq!(group.unknown(), unknown));
-            relations.iter().for_each(|relation| group.relate((0..).zip(*relation)).unwrap());
+            let mut group = Group::new(&Memory::default());
+            let turn = &mut Turn::new(&Deadline::NEVER, Ticks::MAX);
+            (0..UNKNOWNS).for_each(|unknown| assert_eq!(group.unknown(turn), Ok(unknown)));
+            relations.iter().for_each(|relation| group.relate((0..).zip(*relation), turn).unwrap());
             let solves = |value: &dyn Fn(Unknown) -> i64, modulus| {
                 let sum = |relation: &[i64]| (0..).zip(relation).map(|(at, factor)| factor * value(at)).sum();
                 relations.iter().all(|relation| least_residue(sum(relation), modulus) == 0)

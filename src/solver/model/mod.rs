@@ -13,7 +13,7 @@ mod window;
 mod worker;
 
 pub use conditions::{Conditions, holes, sites};
-pub use group::{Group, Overflow, Unknown};
+pub use group::{Group, GroupError, Unknown};
 pub use halving::{SuccessiveHalving, Trial};
 pub use palette::{Palette, axis_of};
 

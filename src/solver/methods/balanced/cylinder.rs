@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use super::machine::Transition;
 use super::orbit::{Map, Point};
-use crate::limits::Ticks;
+use crate::collections::ClaimedLists;
+use crate::limits::{Reason, Ticks};
+use crate::solver::model::Task;
+use crate::solver::turn::Turn;
 use crate::wang::{Color, TileId};
 
 /// The states of all lines between two columns, packed into bits.
-pub type Cut = u64;
+pub type Profile = u64;
 
-/// Lines that an orbit is followed for before its returns are looked for, to get past a transient.
-const WARM_UP: usize = 16;
-/// The most tiles that are tried in listing the columns beside one cut.
-const MOST_TRIES: Ticks = 4096;
+const TICKS_PER_TRANSITION: Ticks = 50;
 const TICKS_PER_TRY: Ticks = 9;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,11 +24,11 @@ pub enum Direction {
 
 #[derive(Debug)]
 struct Line {
-    /// Where its state lies in a cut.
+    /// Where its state lies in a profile.
     shift: u32,
-    mask: Cut,
-    /// By direction and state: the tiles beyond it, each with its far state in its place in a cut.
-    beyond: [Vec<Vec<(Transition, Cut)>>; 2],
+    mask: Profile,
+    /// By direction and state: the tiles beyond it, each with its far state in its place in a profile.
+    beyond: [ClaimedLists<(Transition, Profile)>; 2],
 }
 
 #[derive(Debug)]
@@ -37,13 +37,21 @@ pub struct Cylinder {
     lines: Vec<Line>,
     /// The colours that the last line may hand to the first.
     seam_colors: Vec<Color>,
+    /// The most tiles that are tried in listing the columns beside one profile.
+    most_tries: Ticks,
 }
 
 impl Cylinder {
     /// One cylinder for each time that the orbit comes closer to its start than ever before.
-    pub fn along_orbit(map: &Arc<Map>, start: Point, ticks: &mut Ticks) -> Vec<Self> {
-        let orbit = std::iter::successors(Some(start), |&point| map.next(point, ticks));
-        let orbit: Vec<Point> = orbit.skip(WARM_UP).take(Cut::BITS as usize + 1).collect();
+    pub fn along_orbit(
+        map: &Arc<Map>,
+        start: Point,
+        task: Task,
+        turn: &mut Turn<'_>,
+    ) -> Result<Vec<Self>, Reason> {
+        let orbit = std::iter::successors(Some(start), |&point| map.next(point, turn));
+        let orbit: Vec<Point> =
+            orbit.skip(task.tuning.balanced.warm_up).take(Profile::BITS as usize + 1).collect();
         let (mut cylinders, mut closest) = (Vec::new(), f64::INFINITY);
         for (period, &point) in orbit.iter().enumerate().skip(1) {
             let distance = (point.mean - orbit[0].mean).abs();
@@ -51,29 +59,30 @@ impl Cylinder {
                 && distance < closest
             {
                 closest = distance;
-                cylinders.extend(Self::new(map, &orbit[..period], ticks));
+                cylinders.extend(Self::new(map, &orbit[..period], task, turn)?);
             }
         }
-        cylinders
+        Ok(cylinders)
     }
 
-    /// The cylinder of these lines, if a cut can hold their states.
-    fn new(map: &Arc<Map>, orbit: &[Point], ticks: &mut Ticks) -> Option<Self> {
+    /// The cylinder of these lines, if a profile can hold their states.
+    fn new(map: &Arc<Map>, orbit: &[Point], task: Task, turn: &mut Turn<'_>) -> Result<Option<Self>, Reason> {
         let (mut lines, mut shift) = (Vec::new(), 0);
         for point in orbit {
             let leaving = &map.pieces[point.piece].leaving;
             let bits = leaving.len().next_power_of_two().ilog2().max(1);
-            if shift + bits > Cut::BITS {
-                return None;
+            if shift + bits > Profile::BITS {
+                return Ok(None);
             }
-            let mut beyond = [(); 2].map(|()| vec![Vec::new(); leaving.len()]);
+            let no_tiles = || ClaimedLists::empty(leaving.len(), task.memory);
+            let mut beyond = [no_tiles()?, no_tiles()?];
             for &transition in leaving.iter().flatten() {
                 let Transition { west, east, .. } = transition;
-                beyond[Direction::East as usize][usize::from(west)]
-                    .push((transition, Cut::from(east) << shift));
-                beyond[Direction::West as usize][usize::from(east)]
-                    .push((transition, Cut::from(west) << shift));
-                *ticks += 50;
+                beyond[Direction::East as usize]
+                    .push(west.into(), (transition, Profile::from(east) << shift))?;
+                beyond[Direction::West as usize]
+                    .push(east.into(), (transition, Profile::from(west) << shift))?;
+                turn.spend(TICKS_PER_TRANSITION)?;
             }
             lines.push(Line { shift, mask: (1 << bits) - 1, beyond });
             shift += bits;
@@ -82,27 +91,38 @@ impl Cylinder {
             map.pieces[orbit[0].piece].leaving.iter().flatten().map(|t| t.north).collect();
         seam_colors.sort_unstable();
         seam_colors.dedup();
-        Some(Self { map: Arc::clone(map), lines, seam_colors })
+        Ok(Some(Self {
+            map: Arc::clone(map),
+            lines,
+            seam_colors,
+            most_tries: task.tuning.balanced.most_tries,
+        }))
     }
 
     pub fn period(&self) -> usize {
         self.lines.len()
     }
 
-    /// A cut, given a way to choose a number below a bound.
-    pub fn choose_cut(&self, mut below: impl FnMut(usize) -> usize) -> Cut {
-        self.lines.iter().map(|line| (below(line.beyond[0].len()) as Cut) << line.shift).sum()
+    /// A profile, given a way to choose a number below a bound.
+    pub fn choose_profile(&self, mut below: impl FnMut(usize) -> usize) -> Profile {
+        self.lines.iter().map(|line| (below(line.beyond[0].len()) as Profile) << line.shift).sum()
     }
 
-    /// Passes the far cut and the tiles of each column beyond `cut` to `visit`. Returns the work.
-    pub fn columns(&self, cut: Cut, direction: Direction, visit: impl FnMut(Cut, &[TileId])) -> Ticks {
+    /// Passes the far profile and the tiles of each column beyond `profile` to `visit`. Returns the work.
+    pub fn columns(
+        &self,
+        profile: Profile,
+        direction: Direction,
+        visit: impl FnMut(Profile, &[TileId]),
+    ) -> Ticks {
         let mut listing = Listing {
             lines: &self.lines,
-            cut,
+            profile,
             direction,
             seam: 0,
-            tiles: [0; Cut::BITS as usize],
+            tiles: [0; Profile::BITS as usize],
             tries: 0,
+            most_tries: self.most_tries,
             visit,
         };
         for &color in &self.seam_colors {
@@ -113,31 +133,32 @@ impl Cylinder {
     }
 }
 
-/// A depth-first listing of the columns beside a cut.
+/// A depth-first listing of the columns beside a profile.
 struct Listing<'a, Visit> {
     lines: &'a [Line],
-    cut: Cut,
+    profile: Profile,
     direction: Direction,
     seam: Color,
-    tiles: [TileId; Cut::BITS as usize],
+    tiles: [TileId; Profile::BITS as usize],
     tries: Ticks,
+    most_tries: Ticks,
     visit: Visit,
 }
 
-impl<Visit: FnMut(Cut, &[TileId])> Listing<'_, Visit> {
-    fn extend(&mut self, depth: usize, north: Color, far_cut: Cut) {
+impl<Visit: FnMut(Profile, &[TileId])> Listing<'_, Visit> {
+    fn extend(&mut self, depth: usize, north: Color, far_profile: Profile) {
         self.tries += 1;
         let Some(line) = self.lines.get(depth) else {
             if north == self.seam {
-                (self.visit)(far_cut, &self.tiles[..depth]);
+                (self.visit)(far_profile, &self.tiles[..depth]);
             }
             return;
         };
-        let state = (self.cut >> line.shift & line.mask) as usize;
+        let state = (self.profile >> line.shift & line.mask) as usize;
         for (transition, far_state) in &line.beyond[self.direction as usize][state] {
-            if transition.north == north && self.tries < MOST_TRIES {
+            if transition.north == north && self.tries < self.most_tries {
                 self.tiles[depth] = transition.tile;
-                self.extend(depth + 1, transition.south, far_cut | far_state);
+                self.extend(depth + 1, transition.south, far_profile | far_state);
             }
         }
     }

@@ -1,12 +1,20 @@
 //! Finds the arithmetic in a tile set: values for colours under which lines of tiles multiply.
 //!
-//! Lines are described as rows here. For columns, the tiles are transposed first.
+//! A row of tiles is a finite automaton with output, which Kari calls a sequential machine. The west and east colours are
+//! its states, and it reads the north colours and writes the south colours. Each strongly connected component is one kind
+//! of row. Its tiles give linear equations for the values of their colours, and the values that different components find
+//! are then brought to one scale.
+//!
+//! Lines are described as rows here. For columns, the tiles are transposed first. The method takes sets of a few hundred
+//! tiles at most, so lists with one entry for each tile need no claim.
 
 use rustc_hash::FxHashMap;
 
+use crate::collections::ClaimedMap;
 use crate::graph::Graph;
-use crate::limits::{Memory, OutOfMemory, Ticks};
-use crate::solver::model::{Group, Unknown};
+use crate::limits::{Memory, OutOfMemory, Reason, Ticks};
+use crate::solver::model::{Group, GroupError, Unknown};
+use crate::solver::turn::Turn;
 use crate::wang::tiling::Layout;
 use crate::wang::{Color, Side, Tile, TileId, TileSet};
 
@@ -46,21 +54,40 @@ pub struct Machine {
 }
 
 impl Machine {
-    /// The machine, if it has two multipliers or more. One alone repeats or dies out.
-    pub fn find(tiles: &TileSet, layout: Layout, ticks: &mut Ticks, memory: &Memory) -> Option<Self> {
+    /// The machine, if it has two multipliers or more. The orbits of a single one are periodic or finite.
+    pub fn find(
+        tiles: &TileSet,
+        layout: Layout,
+        memory: &Memory,
+        turn: &mut Turn<'_>,
+    ) -> Result<Option<Self>, Reason> {
         let sides = if layout == Layout::Rows { Side::ALL } else { Side::ALL.map(Side::transposed) };
         let oriented: Vec<Tile> =
             tiles.tiles().iter().map(|tile| sides.map(|side| tile[side as usize])).collect();
-        *ticks += (1000 + 50 * tiles.len() + 10 * tiles.color_count()) as Ticks;
-        let classes = classes(&oriented, tiles.color_count(), memory).ok()?;
+        turn.charge((1000 + 50 * tiles.len() + 10 * tiles.color_count()) as Ticks);
+        let classes = classes(&oriented, tiles.color_count(), memory)?;
         if !(2..=MOST_MULTIPLIERS).contains(&classes.len()) {
-            return None;
+            return Ok(None);
         }
-        let values =
-            common_values(classes.iter().filter_map(|class| class.scales(ticks)).flatten().collect());
-        let multipliers: Vec<_> =
-            classes.into_iter().filter_map(|class| class.multiplier(&values, memory)).collect();
-        (multipliers.len() > 1).then_some(Self { layout, values, multipliers })
+        let mut scales = Vec::new();
+        for class in &classes {
+            let before = turn.spent();
+            match class.scales(memory, turn) {
+                Ok(pair) => scales.extend(pair.into_iter().flatten()),
+                Err(GroupError::Overflow) => {}
+                Err(GroupError::Stopped(reason)) => return Err(reason),
+            }
+            // So small a system runs with cold caches, and takes twice its counted work.
+            turn.charge(turn.spent() - before);
+        }
+        let values = common_values(scales);
+        let mut multipliers = Vec::new();
+        for class in classes {
+            let ends = class.transitions.iter().map(|tile| (tile.west.into(), tile.east.into()));
+            let graph = Graph::new(class.states, ends, memory)?;
+            multipliers.extend(class.multiplier(&graph, &values));
+        }
+        Ok((multipliers.len() > 1).then_some(Self { layout, values, multipliers }))
     }
 }
 
@@ -111,35 +138,33 @@ type Sums = [f64; 3];
 impl Class {
     /// Scales for the north and the south colours such that south = north + carry(east) − carry(west),
     /// if the class leaves no choice.
-    fn scales(&self, ticks: &mut Ticks) -> Option<[Scale; 2]> {
-        let mut group = Group::default();
-        let carries: Vec<Unknown> = (0..self.states).map(|_| group.unknown()).collect();
-        let mut colors: [FxHashMap<Color, Unknown>; 2] = Default::default();
-        let related = self.transitions.iter().enumerate().try_for_each(|(index, transition)| {
-            let mut unknown =
-                |side: usize, color| *colors[side].entry(color).or_insert_with(|| group.unknown());
-            let (north, south) = (unknown(0, transition.north), unknown(1, transition.south));
+    fn scales(&self, memory: &Memory, turn: &mut Turn<'_>) -> Result<Option<[Scale; 2]>, GroupError> {
+        let mut group = Group::new(memory);
+        let carries: Vec<Unknown> =
+            (0..self.states).map(|_| group.unknown(turn)).collect::<Result<_, _>>()?;
+        let mut colors = [(); 2].map(|()| ClaimedMap::new(memory));
+        for (index, transition) in self.transitions.iter().enumerate() {
+            let north = group.unknown_named(transition.north, &mut colors[0], turn)?;
+            let south = group.unknown_named(transition.south, &mut colors[1], turn)?;
             let [west, east] = [transition.west, transition.east].map(|state| carries[usize::from(state)]);
             if index == 0 {
                 // Adding a constant to all colours, or to all carries, gives nothing new.
-                group.relate([(north, 1)])?;
-                group.relate([(west, 1)])?;
+                group.relate([(north, 1)], turn)?;
+                group.relate([(west, 1)], turn)?;
             }
-            group.relate([(north, 1), (south, -1), (east, 1), (west, -1)])
-        });
-        *ticks += 2 * group.take_ticks();
-        related.ok()?;
-        let [generator] = group.free_generators().collect::<Vec<_>>()[..] else { return None };
-        let value = |(color, unknown)| (color, group.value(unknown, generator) as f64);
-        let scales: [Scale; 2] = colors.map(|colors| colors.into_iter().map(value).collect());
-        scales.iter().all(|scale| scale.iter().any(|entry| entry.1 != scale[0].1)).then_some(scales)
+            group.relate([(north, 1), (south, -1), (east, 1), (west, -1)], turn)?;
+        }
+        let [generator] = group.free_generators().collect::<Vec<_>>()[..] else { return Ok(None) };
+        let value = |(&color, &unknown): (&Color, &Unknown)| (color, group.value(unknown, generator) as f64);
+        let scales: [Scale; 2] = colors.map(|colors| colors.iter().map(value).collect());
+        Ok(scales.iter().all(|scale| scale.iter().any(|entry| entry.1 != scale[0].1)).then_some(scales))
     }
 
-    /// The class as a multiplier, if it is one under these values.
-    fn multiplier(self, values: &FxHashMap<Color, f64>, memory: &Memory) -> Option<Multiplier> {
+    /// The class as a multiplier, if it is one under these values. The graph has an arc for each of its tiles.
+    fn multiplier(self, graph: &Graph, values: &FxHashMap<Color, f64>) -> Option<Multiplier> {
         let sums = |tile: &Transition| Some([*values.get(&tile.north)?, 1.0, *values.get(&tile.south)?]);
         let steps: Vec<Sums> = self.transitions.iter().map(sums).collect::<Option<_>>()?;
-        let paths = self.paths(&steps, memory).ok()?;
+        let paths = self.paths(graph, &steps);
         // Carries cancel between two paths to one state, which leaves south = factor × north + offset × tiles.
         let difference = |(tile, step): (&Transition, &Sums)| -> Sums {
             std::array::from_fn(|at| {
@@ -163,9 +188,7 @@ impl Class {
     }
 
     /// For each state, the sums along one path to it from the first.
-    fn paths(&self, steps: &[Sums], memory: &Memory) -> Result<Vec<Sums>, OutOfMemory> {
-        let ends = self.transitions.iter().map(|tile| (tile.west.into(), tile.east.into()));
-        let graph = Graph::new(self.states, ends, memory)?;
+    fn paths(&self, graph: &Graph, steps: &[Sums]) -> Vec<Sums> {
         let (mut paths, mut reached) = (vec![None; self.states], vec![(0, [0.0; 3])]);
         while let Some((state, sums)) = reached.pop() {
             if paths[state as usize].is_none() {
@@ -175,7 +198,7 @@ impl Class {
                 reached.extend(graph.leaving(state).iter().map(|arc| (arc.target, after(arc.number))));
             }
         }
-        Ok(paths.into_iter().map(|path| path.expect("a class is strongly connected")).collect())
+        paths.into_iter().map(|path| path.expect("a class is strongly connected")).collect()
     }
 }
 

@@ -3,12 +3,11 @@
 use std::ops::RangeInclusive;
 
 use super::machine::{Machine, Multiplier, Transition};
-use crate::limits::Ticks;
+use crate::collections::{ClaimedLists, ClaimedVec};
+use crate::limits::{Memory, OutOfMemory, Reason, Ticks};
+use crate::solver::turn::Turn;
 
-/// How many further lines must be possible after one that is chosen.
-const LOOKAHEAD: u32 = 3;
-
-/// A multiplier, kept to the tiles that a certain other one can lie under.
+/// One piece of the map: a multiplier, with only those of its tiles under which a certain next multiplier has a tile.
 #[derive(Debug)]
 pub struct Piece {
     pub multiplier: usize,
@@ -16,7 +15,7 @@ pub struct Piece {
     /// The means of the north colours of its endless lines.
     domain: RangeInclusive<f64>,
     /// The tiles that leave each state.
-    pub leaving: Vec<Vec<Transition>>,
+    pub leaving: ClaimedLists<Transition>,
 }
 
 /// A line of an orbit.
@@ -32,14 +31,24 @@ pub struct Point {
 pub struct Map {
     pub machine: Machine,
     pub pieces: Vec<Piece>,
+    /// How many further lines must be possible after one that is chosen.
+    look_ahead: u32,
 }
 
 impl Map {
-    pub fn new(machine: Machine, ticks: &mut Ticks) -> Self {
+    pub fn new(
+        machine: Machine,
+        look_ahead: u32,
+        memory: &Memory,
+        turn: &mut Turn<'_>,
+    ) -> Result<Self, Reason> {
         let count = machine.multipliers.len();
         let pairs = (0..count).flat_map(|upper| (0..count).map(move |lower| (upper, lower)));
-        let pieces = pairs.filter_map(|(upper, lower)| Piece::new(&machine, upper, lower, ticks)).collect();
-        Self { machine, pieces }
+        let mut pieces = Vec::new();
+        for (upper, lower) in pairs {
+            pieces.extend(Piece::new(&machine, upper, lower, memory, turn)?);
+        }
+        Ok(Self { machine, pieces, look_ahead })
     }
 
     pub fn multiplier(&self, point: Point) -> &Multiplier {
@@ -54,31 +63,39 @@ impl Map {
         Some(Point { piece, mean: low + share * (high - low) })
     }
 
-    /// The line under this one, unless the orbit is about to die.
-    pub fn next(&self, point: Point, ticks: &mut Ticks) -> Option<Point> {
-        self.next_surviving(point, LOOKAHEAD, ticks)
+    /// The line under this one, unless the orbit would leave the domains within the look-ahead.
+    pub fn next(&self, point: Point, turn: &mut Turn<'_>) -> Option<Point> {
+        self.next_surviving(point, self.look_ahead, turn)
     }
 
-    fn next_surviving(&self, point: Point, lines: u32, ticks: &mut Ticks) -> Option<Point> {
-        *ticks += 10 + 2 * self.pieces.len() as Ticks;
+    fn next_surviving(&self, point: Point, lines: u32, turn: &mut Turn<'_>) -> Option<Point> {
+        turn.charge(10 + 2 * self.pieces.len() as Ticks);
         let Multiplier { factor, offset, .. } = self.multiplier(point);
         let (mean, multiplier) = (factor * point.mean + offset, self.pieces[point.piece].next_multiplier);
         let fits = |piece: &Piece| piece.multiplier == multiplier && piece.domain.contains(&mean);
         let mut points = (0..self.pieces.len())
             .filter(|&piece| fits(&self.pieces[piece]))
             .map(|piece| Point { piece, mean });
-        points.find(|&next| lines == 0 || self.next_surviving(next, lines - 1, ticks).is_some())
+        points.find(|&next| lines == 0 || self.next_surviving(next, lines - 1, turn).is_some())
     }
 }
 
 impl Piece {
-    fn new(machine: &Machine, multiplier: usize, next_multiplier: usize, ticks: &mut Ticks) -> Option<Self> {
+    /// `None` if the tiles that are kept make no endless line.
+    fn new(
+        machine: &Machine,
+        multiplier: usize,
+        next_multiplier: usize,
+        memory: &Memory,
+        turn: &mut Turn<'_>,
+    ) -> Result<Option<Self>, Reason> {
         let (upper, lower) = (&machine.multipliers[multiplier], &machine.multipliers[next_multiplier]);
-        let (states, mut leaving) = (upper.carries.len(), vec![Vec::new(); upper.carries.len()]);
-        *ticks += (300 + upper.transitions.len() * (60 + 4 * states + lower.transitions.len() / 2)) as Ticks;
+        let (states, mut leaving) = (upper.carries.len(), ClaimedLists::empty(upper.carries.len(), memory)?);
+        let ticks_per_transition = 60 + 4 * states + lower.transitions.len() / 2;
+        turn.spend((300 + upper.transitions.len() * ticks_per_transition) as Ticks)?;
         for &transition in &upper.transitions {
             if lower.transitions.iter().any(|below| below.north == transition.south) {
-                leaving[usize::from(transition.west)].push(transition);
+                leaving.push(transition.west.into(), transition)?;
             }
         }
         let greatest_mean = |sign: f64| {
@@ -86,29 +103,34 @@ impl Piece {
                 .iter()
                 .flatten()
                 .map(|arc| (arc.west.into(), arc.east.into(), sign * machine.values[&arc.north]));
-            greatest_cycle_mean(states, &arcs.collect::<Vec<_>>())
+            greatest_cycle_mean(states, &arcs.collect::<Vec<_>>(), memory)
         };
-        let domain = -greatest_mean(-1.0)?..=greatest_mean(1.0)?;
-        Some(Self { multiplier, next_multiplier, domain, leaving })
+        let domain = greatest_mean(-1.0)?.zip(greatest_mean(1.0)?).map(|(negated, most)| -negated..=most);
+        Ok(domain.map(|domain| Self { multiplier, next_multiplier, domain, leaving }))
     }
 }
 
-/// The greatest mean weight of a cycle, by Karp's formula. An arc is its source, target and weight.
-fn greatest_cycle_mean(vertices: usize, arcs: &[(usize, usize, f64)]) -> Option<f64> {
-    // The heaviest walk of each length to each vertex.
-    let mut heaviest = vec![vec![0.0; vertices]];
+/// The greatest mean weight of a cycle, by Karp's formula (1978). An arc is its source, target and weight.
+fn greatest_cycle_mean(
+    vertices: usize,
+    arcs: &[(usize, usize, f64)],
+    memory: &Memory,
+) -> Result<Option<f64>, OutOfMemory> {
+    // The weight of the heaviest walk of each length to each vertex.
+    let mut heaviest = ClaimedVec::filled(f64::NEG_INFINITY, (vertices + 1) * vertices, memory)?;
+    let at = |length: usize, vertex: usize| length * vertices + vertex;
+    heaviest[..vertices].fill(0.0);
     for length in 0..vertices {
-        let mut longer = vec![f64::NEG_INFINITY; vertices];
         for &(source, target, weight) in arcs {
-            longer[target] = longer[target].max(heaviest[length][source] + weight);
+            let longer = at(length + 1, target);
+            heaviest[longer] = heaviest[longer].max(heaviest[at(length, source)] + weight);
         }
-        heaviest.push(longer);
     }
     let bound = |vertex: usize| {
         let mean_after = |length: usize| {
-            (heaviest[vertices][vertex] - heaviest[length][vertex]) / (vertices - length) as f64
+            (heaviest[at(vertices, vertex)] - heaviest[at(length, vertex)]) / (vertices - length) as f64
         };
         (0..vertices).map(mean_after).fold(f64::INFINITY, f64::min)
     };
-    (0..vertices).filter(|&vertex| heaviest[vertices][vertex].is_finite()).map(bound).reduce(f64::max)
+    Ok((0..vertices).filter(|&vertex| heaviest[at(vertices, vertex)].is_finite()).map(bound).reduce(f64::max))
 }

@@ -1,26 +1,30 @@
 //! Lines whose colours are balanced words.
 //!
-//! The error at an edge is the sum of the colours' values up to it, less what the line's mean would
-//! give. A tile turns the error e above its east edge into factor × e + carry below it. Taking the tile
-//! that leaves the least error keeps every word balanced, which is Kari's construction.
+//! The *error* at an edge is the sum of the colours' values up to it, less what the line's mean would give. A word is
+//! balanced if its errors stay small. A tile turns the error e at its north-east corner into factor × e + carry at its
+//! south-east corner. Always taking the tile that leaves the least error keeps every word balanced, which is Kari's
+//! construction.
 
 use std::sync::Arc;
 
 use super::machine::Transition;
 use super::orbit::{Map, Point};
-use crate::limits::Ticks;
-use crate::solver::{Claim, Memory, OutOfMemory};
+use crate::collections::ClaimedVec;
+use crate::limits::{Memory, OutOfMemory, Ticks};
+use crate::solver::turn::Turn;
 use crate::wang::{Color, TileId};
 
 /// The most cells that are tiled at a time.
 const STRETCH: usize = 256;
 pub const TICKS_PER_CELL: Ticks = 7;
+const TICKS_PER_STRETCH: Ticks = 20;
+const TICKS_PER_COLOR: Ticks = 5;
 
 /// The south side of a cell in the last line that has reached it.
 #[derive(Clone, Copy, Debug)]
 struct Edge {
     color: Color,
-    /// At its east end.
+    /// The error at its east end.
     error: f64,
 }
 
@@ -32,14 +36,14 @@ pub struct Words {
     /// The lines that are not done, and the next cell of the first of them.
     lines: usize,
     position: usize,
+    /// The state at the west side of that cell.
     state: usize,
     /// The error at the west end of the line.
     first_error: f64,
     /// The error at the east end of the first word, as far as it is made up.
     north_error: f64,
-    edges: Vec<Edge>,
+    edges: ClaimedVec<Edge>,
     stretch: Vec<TileId>,
-    _claim: Claim,
 }
 
 impl Words {
@@ -49,8 +53,7 @@ impl Words {
         (length, lines): (usize, usize),
         memory: &Memory,
     ) -> Result<Self, OutOfMemory> {
-        let _claim = memory.claim(length as u64 * size_of::<Edge>() as u64)?;
-        let (edges, stretch) = (Vec::with_capacity(length), Vec::with_capacity(STRETCH));
+        let (edges, stretch) = (ClaimedVec::with_capacity(length, memory)?, Vec::with_capacity(STRETCH));
         Ok(Self {
             map,
             point,
@@ -62,7 +65,6 @@ impl Words {
             north_error: 0.0,
             edges,
             stretch,
-            _claim,
         })
     }
 
@@ -71,10 +73,10 @@ impl Words {
     }
 
     /// The tiles of the next few cells, or `None` if the lines cannot go on.
-    pub fn next_stretch(&mut self, ticks: &mut Ticks) -> Option<&[TileId]> {
+    pub fn next_stretch(&mut self, turn: &mut Turn<'_>) -> Option<&[TileId]> {
         let end = self.length.min(self.position + STRETCH);
-        *ticks += 20 + (end - self.position) as Ticks * TICKS_PER_CELL;
-        self.extend_first_word(end, ticks)?;
+        turn.charge(TICKS_PER_STRETCH + (end - self.position) as Ticks * TICKS_PER_CELL);
+        self.extend_first_word(end, turn)?;
         let (multiplier, leaving) =
             (self.map.multiplier(self.point), &self.map.pieces[self.point.piece].leaving);
         let error_below = |error: f64, state: usize| multiplier.factor * error + multiplier.carries[state];
@@ -93,13 +95,13 @@ impl Words {
         self.position = end;
         if end == self.length {
             (self.lines, self.position) = (self.lines - 1, 0);
-            self.point = self.map.next(self.point, ticks)?;
+            self.point = self.map.next(self.point, turn)?;
         }
         Some(&self.stretch)
     }
 
     /// Makes up the north colours of the first line, as far as `end`.
-    fn extend_first_word(&mut self, end: usize, ticks: &mut Ticks) -> Option<()> {
+    fn extend_first_word(&mut self, end: usize, turn: &mut Turn<'_>) -> Option<()> {
         if self.edges.len() >= end {
             return Some(());
         }
@@ -111,8 +113,8 @@ impl Words {
             let after = |color: Color| self.north_error + self.map.machine.values[&color] - self.point.mean;
             let color = nearest_zero(colors.iter().copied(), after)?;
             self.north_error = after(color);
-            self.edges.push(Edge { color, error: self.north_error });
-            *ticks += 5 * colors.len() as Ticks;
+            self.edges.push_reserved(Edge { color, error: self.north_error });
+            turn.charge(TICKS_PER_COLOR * colors.len() as Ticks);
         }
         Some(())
     }

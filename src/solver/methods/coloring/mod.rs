@@ -15,9 +15,17 @@
 //!
 //! **Source.** Golomb, *Polyominoes* (1965), and for the algebra, Conway and Lagarias, *Tiling with polyominoes and
 //! combinatorial group theory* (1990).
+//!
+//! | Files | Job |
+//! | --- | --- |
+//! | `decomposition` | The region as a few boxes of cells that are alike |
+//! | `parts` | The connected pieces and rings, each of which must balance on its own |
+//! | `equations` | The weights of one period on one part |
+//! | `periodic` | Trying each period on each part |
+//! | `relaxation` | Weights without a period |
 
-mod attempt;
-mod census;
+mod decomposition;
+mod equations;
 mod parts;
 mod periodic;
 mod relaxation;

@@ -1,41 +1,30 @@
 //! The search for weights that repeat, from the shortest period up.
 
-use super::attempt::{Attempt, Progress};
-use super::census::Census;
-use super::parts::{self, LONGEST_PERIOD, Part};
-
-use crate::limits::Reason;
-use crate::limits::Ticks;
+use super::decomposition::Decomposition;
+use super::equations::{Equations, Progress};
+use super::parts::{self, Part};
+use crate::collections::ClaimedVec;
+use crate::limits::{OutOfMemory, Reason, Ticks};
 use crate::solver::model::{Outcome, Task, Worker};
 use crate::solver::turn::Turn;
-
-use crate::solver::{Claim, OutOfMemory, Proof};
-use crate::wang::{Color, Side, TileSet};
-
-/// The work after the census that ends the search: this much, and some for each block and each tile.
-const PATIENCE: Ticks = 1_000_000;
-const PATIENCE_PER_BLOCK: Ticks = 300;
-const PATIENCE_PER_TILE: Ticks = 4_000;
-/// Tiles that have been seen to conserve something get this many times as much.
-const PROMISE: Ticks = 10;
+use crate::wang::{Color, Side};
 
 /// Refutes a region by weights on colours. It never finds a tiling.
 #[derive(Debug)]
 pub(crate) struct PeriodicWeights<'a> {
     task: Task<'a>,
-    census: Census<'a>,
-    /// Known once the census is done.
-    parts: Option<Vec<Part>>,
+    decomposition: Decomposition<'a>,
+    /// Known once the decomposition is done.
+    parts: Option<ClaimedVec<Part>>,
     weightless: [Color; 2],
-    /// The period and the part of the attempt, or of the next one.
+    /// The period and the part of the current equations, or of the next ones.
     period: u32,
     part: usize,
-    attempt: Option<Attempt<'a>>,
-    /// Whether the equations of an attempt had a solution, though one that balanced.
-    is_promising: bool,
-    spent: Ticks,
-    spent_on_census: Ticks,
-    claim: Option<Claim>,
+    equations: Option<Equations<'a>>,
+    /// Whether some equations had a solution, although its total was zero. The tiles then conserve something.
+    is_conserving: bool,
+    /// The work since the parts became known.
+    spent_on_equations: Ticks,
 }
 
 impl<'a> PeriodicWeights<'a> {
@@ -43,95 +32,86 @@ impl<'a> PeriodicWeights<'a> {
     pub fn new(task: Task<'a>) -> Option<Self> {
         (!task.region.is_free()).then(|| Self {
             task,
-            census: Census::new(task.region),
+            decomposition: Decomposition::new(task.region, task.memory),
             parts: None,
             weightless: [0; 2],
             period: 1,
             part: 0,
-            attempt: None,
-            is_promising: false,
-            spent: 0,
-            spent_on_census: 0,
-            claim: None,
+            equations: None,
+            is_conserving: false,
+            spent_on_equations: 0,
         })
     }
 
-    /// Does a little, and returns the outcome if that was the last.
-    fn do_a_little(&mut self) -> Option<Outcome> {
-        let Task { tiles, region, .. } = self.task;
-        if !self.census.is_done() {
-            self.spent += self.census.step();
-            return None;
+    /// Takes the next small step of cutting the region into blocks, or after the last, groups those into parts.
+    fn prepare(&mut self, turn: &mut Turn<'_>) -> Result<(), Reason> {
+        if !self.decomposition.is_done() {
+            return self.decomposition.step(turn);
         }
-        let Some(parts) = &self.parts else {
-            self.parts = Some(parts::divide(region, &mut self.census, &mut self.spent));
-            self.weightless = [Side::North, Side::West].map(|side| commonest_color(tiles, side));
-            self.spent += 3 * (tiles.len() + tiles.color_count()) as Ticks;
-            self.spent_on_census = self.spent;
-            return None;
-        };
-        let patience = PATIENCE
-            + PATIENCE_PER_BLOCK * self.census.blocks.len() as Ticks
-            + PATIENCE_PER_TILE * tiles.len() as Ticks;
-        let allowance = if self.is_promising { PROMISE * patience } else { patience };
-        if self.period > LONGEST_PERIOD || self.spent - self.spent_on_census > allowance {
-            return Some(Outcome::Exhausted);
+        self.parts = Some(parts::divide(self.task, &mut self.decomposition, turn)?);
+        self.weightless = [commonest_color(self.task, Side::North)?, commonest_color(self.task, Side::West)?];
+        turn.spend(3 * (self.task.tiles.len() + self.task.tiles.color_count()) as Ticks)
+    }
+
+    /// The work on equations after which it gives up.
+    fn allowance(&self) -> Ticks {
+        let tuning = &self.task.tuning.coloring;
+        let ticks = tuning.ticks
+            + tuning.ticks_per_block * self.decomposition.blocks.len() as Ticks
+            + tuning.ticks_per_tile * self.task.tiles.len() as Ticks;
+        if self.is_conserving { tuning.conserving_factor * ticks } else { ticks }
+    }
+
+    /// Takes the next small step of trying each period on each part.
+    fn search(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
+        if self.period > self.task.tuning.coloring.longest_period
+            || self.spent_on_equations > self.allowance()
+        {
+            return Ok(Outcome::Exhausted);
         }
-        self.spent += 3;
-        let Some(part) = parts.get(self.part) else {
+        turn.charge(3);
+        let Some(part) = self.parts.as_ref().expect("the parts are known").get(self.part) else {
             (self.period, self.part) = (self.period + 1, 0);
-            return None;
+            return Ok(Outcome::Paused);
         };
         if self.period > part.longest_period {
             self.part += 1;
-            return None;
+            return Ok(Outcome::Paused);
         }
-        let attempt = self.attempt.get_or_insert_with(|| {
-            Attempt::new(self.task, part.blocks.clone(), self.period, self.weightless)
+        let equations = self.equations.get_or_insert_with(|| {
+            Equations::new(self.task, part.blocks.clone(), self.period, self.weightless)
         });
-        match attempt.step(&self.census, &mut self.spent) {
+        match equations.step(&self.decomposition, turn)? {
             Progress::Working => {}
             Progress::Failed => {
-                self.is_promising |= attempt.has_solution();
-                (self.attempt, self.part) = (None, self.part + 1);
+                self.is_conserving |= equations.has_solution();
+                (self.equations, self.part) = (None, self.part + 1);
             }
             Progress::Found(argument) => {
-                return Some(Outcome::Refuted(self.task.wants_proof.then(|| {
-                    let mut proof = Proof::new();
-                    part.select(region, &mut proof);
-                    attempt.write(argument, &mut proof);
-                    proof.end()
-                })));
+                let Some(mut proof) = self.task.new_proof() else { return Ok(Outcome::Refuted(None)) };
+                part.select(self.task.region, proof.with_room(0)?);
+                equations.write(argument, &mut proof)?;
+                return Ok(Outcome::Refuted(Some(proof.end())));
             }
         }
-        None
-    }
-
-    fn claim_memory(&mut self) -> Result<(), OutOfMemory> {
-        let bytes = self.census.bytes() + self.attempt.as_ref().map_or(0, Attempt::bytes);
-        match &mut self.claim {
-            Some(claim) => claim.resize(bytes),
-            None => self.task.memory.claim(bytes).map(|claim| self.claim = Some(claim)),
-        }
+        Ok(Outcome::Paused)
     }
 }
 
 impl Worker for PeriodicWeights<'_> {
     fn step(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
-        /// Little memory is touched in this much work.
-        const BETWEEN_CLAIMS: Ticks = 20_000;
-        let end = self.spent.saturating_add(turn.left());
         loop {
-            let (start, mut outcome) = (self.spent, None);
-            while outcome.is_none() && self.spent <= end.min(start + BETWEEN_CLAIMS) {
-                outcome = self.do_a_little();
+            if self.parts.is_none() {
+                self.prepare(turn)?;
+            } else {
+                let before = turn.spent();
+                let outcome = self.search(turn)?;
+                self.spent_on_equations += turn.spent() - before;
+                if !matches!(outcome, Outcome::Paused) {
+                    return Ok(outcome);
+                }
             }
-            turn.charge(self.spent - start);
-            if let Some(outcome) = outcome {
-                return Ok(outcome);
-            }
-            self.claim_memory()?;
-            if self.spent >= end {
+            if turn.is_out() {
                 return Ok(Outcome::Paused);
             }
         }
@@ -139,10 +119,10 @@ impl Worker for PeriodicWeights<'_> {
 }
 
 /// Giving this colour no weight makes the equations sparsest.
-fn commonest_color(tiles: &TileSet, side: Side) -> Color {
-    let mut uses = vec![0_u32; tiles.color_count()];
+fn commonest_color(Task { tiles, memory, .. }: Task<'_>, side: Side) -> Result<Color, OutOfMemory> {
+    let mut uses = ClaimedVec::filled(0_u32, tiles.color_count(), memory)?;
     for tile in tiles.tiles() {
         uses[usize::from(tile[side as usize])] += 1;
     }
-    (0..).zip(uses).max_by_key(|&(_, uses)| uses).map_or(0, |(color, _)| color)
+    Ok((0..).zip(&uses).max_by_key(|&(_, uses)| uses).map_or(0, |(color, _)| color))
 }

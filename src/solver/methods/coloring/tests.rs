@@ -5,14 +5,17 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::PeriodicWeights;
-use super::census::{Census, Kind};
+use super::decomposition::{Decomposition, Kind};
 use crate::check::proof::check;
 use crate::common::{brute_force_count, random_problem, random_wrapped_problem, seeds};
 use crate::solver::Memory;
 use crate::solver::testing::{Fixture, generated, run_to_end};
+use crate::solver::turn::Turn;
 
 use crate::solver::model::Outcome;
-use crate::wang::{Color, EdgeRun, HoleRun, Problem, Region, RegionBuilder, Side, TileId, TileSet, Wrap};
+use crate::wang::{
+    Color, Deadline, EdgeRun, HoleRun, Problem, Region, RegionBuilder, Side, TileId, TileSet, Wrap,
+};
 
 /// Whether the problem is refuted. The proof is checked.
 fn refutes(problem: &Problem) -> bool {
@@ -95,7 +98,7 @@ fn kissat_agrees_with_every_refutation() {
         seeds(1000).flat_map(|seed| [conserving_problem(!seed, 4), random_wrapped_problem(seed, 7)]);
     let mut refuted = 0;
     for Problem { tiles, region } in problems.filter(refutes) {
-        let answer = crate::oracle::kissat::solve(&tiles, &region, crate::wang::Deadline::NEVER).unwrap();
+        let answer = crate::oracle::kissat::solve(&tiles, &region, Deadline::NEVER).unwrap();
         assert_eq!(answer.is_satisfiable(), Some(false), "{tiles:?} {region:?}");
         refuted += 1;
     }
@@ -103,19 +106,24 @@ fn kissat_agrees_with_every_refutation() {
 }
 
 #[test]
-fn the_census_gives_each_cell_its_kind_once() {
+fn the_decomposition_gives_each_cell_its_kind_once() {
     let mut cells = 0;
     for seed in seeds(300) {
         let Problem { tiles, region } = [random_problem, random_wrapped_problem][seed as usize % 2](seed, 14);
-        let mut census = Census::new(&region);
-        while !census.is_done() {
-            census.step();
+        let mut decomposition = Decomposition::new(&region, &Memory::default());
+        while !decomposition.is_done() {
+            decomposition.step(&mut Turn::new(&Deadline::NEVER, 0)).unwrap();
         }
-        assert_eq!(census.blocks.iter().map(|block| block.cells()).sum::<u64>(), region.active_cells());
+        assert_eq!(
+            decomposition.blocks.iter().map(|block| block.cells()).sum::<u64>(),
+            region.active_cells()
+        );
         for (x, y) in region.cells() {
-            let block =
-                census.blocks.iter().find(|block| block.columns.contains(&x) && block.rows.contains(&y));
-            let kind: Kind = census.kinds[block.unwrap().kind as usize];
+            let block = decomposition
+                .blocks
+                .iter()
+                .find(|block| block.columns.contains(&x) && block.rows.contains(&y));
+            let kind: Kind = decomposition.kinds[block.unwrap().kind as usize];
             assert_eq!(
                 kind.shared,
                 Side::ALL.map(|side| region.neighbor(x, y, side).is_some()),

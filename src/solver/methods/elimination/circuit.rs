@@ -1,11 +1,8 @@
-//! Gates joined by wires, of which those that link just two are eliminated where that makes a small table.
-
-use rustc_hash::FxHashMap;
+//! Gates and the wires between them, and the elimination of wires that have one or two gates.
 
 use super::gate::Gate;
-use crate::collections::ClaimedVec;
-use crate::limits::{Memory, OutOfMemory, Ticks};
-
+use crate::collections::{ClaimedLists, ClaimedMap, ClaimedVec};
+use crate::limits::{Memory, OutOfMemory, Reason, Ticks};
 use crate::solver::cdcl::{Network, Quad, Relation, TableLimits, Tables, Value, Var};
 use crate::solver::turn::Turn;
 use crate::wang::Side;
@@ -14,103 +11,121 @@ const TICKS_PER_STEP: Ticks = 300;
 const TICKS_PER_TUPLE: Ticks = 40;
 const TICKS_PER_TABLE: Ticks = 3000;
 
-/// The number of `key`, where keys are numbered from 0 as they are met.
-fn number_of<K: std::hash::Hash + Eq>(numbers: &mut FxHashMap<K, u32>, key: K) -> u32 {
-    let unused = numbers.len() as u32;
-    *numbers.entry(key).or_insert(unused)
-}
-
-#[derive(Debug, Default)]
+/// Its variables are the wires, numbered from 0.
+#[derive(Debug)]
 pub struct Circuit {
-    /// One without variables says nothing.
-    gates: Vec<Gate>,
-    /// Where each wire enters its last gate, as a variable of the grid. If it has two gates, that lies between cells.
-    pub edges: Vec<Var>,
-    gates_of: Vec<Vec<usize>>,
-    wire_of_edge: FxHashMap<Var, Var>,
+    /// A gate that has been joined into another leaves a trivial one in its place.
+    gates: ClaimedVec<Gate>,
+    /// For each wire, the edge at which it enters its last gate, as a variable of the grid. If the wire has two gates,
+    /// that edge lies between two cells, so a proof can name it.
+    pub edges: ClaimedVec<Var>,
+    /// For each wire, the numbers of its gates.
+    gates_of: ClaimedLists<u32>,
+    /// The number of each wire, by its first edge.
+    wire_of_edge: ClaimedMap<Var, Var>,
     /// The wires that have changed since they were last looked at.
-    changed: Vec<Var>,
+    changed: ClaimedVec<Var>,
+    most_joined_tuples: usize,
 }
 
 impl Circuit {
-    /// Adds a cell, with its own edges and the first edge of the wire at each. All the gates of a wire must have the same values for it.
-    pub fn add(&mut self, own: Quad<Var>, firsts: Quad<Var>, tuples: Vec<Quad<Value>>, turn: &mut Turn<'_>) {
-        let mut gate = Gate::new(firsts, tuples);
+    pub fn new(most_joined_tuples: usize, memory: &Memory) -> Self {
+        Self {
+            gates: ClaimedVec::new(memory),
+            edges: ClaimedVec::new(memory),
+            gates_of: ClaimedLists::new(memory),
+            wire_of_edge: ClaimedMap::new(memory),
+            changed: ClaimedVec::new(memory),
+            most_joined_tuples,
+        }
+    }
+
+    /// Adds a cell, with its `own` edges and the first edge of the wire at each side. All the gates of a wire must have
+    /// the same values for it, as they do after arc consistency.
+    pub fn add(
+        &mut self,
+        own: Quad<Var>,
+        firsts: Quad<Var>,
+        tuples: &[Quad<Value>],
+        turn: &mut Turn<'_>,
+    ) -> Result<(), OutOfMemory> {
+        let mut gate = Gate::new(firsts, ClaimedVec::copy_of(tuples, self.gates.memory())?)?;
         turn.charge(cost_of(&gate));
-        gate = gate.essential();
+        gate = gate.essential()?;
         for var in &mut gate.vars {
             let side = [Side::North, Side::West, Side::South, Side::East]
                 .into_iter()
                 .find(|&side| firsts[side as usize] == *var);
-            let wire = number_of(&mut self.wire_of_edge, *var);
+            let wire = self.wire_of_edge.number(*var)?;
             if wire as usize == self.edges.len() {
-                self.edges.push(*var);
-                self.gates_of.push(Vec::new());
-                self.changed.push(wire);
+                self.edges.push(*var)?;
+                self.gates_of.push_list(&[])?;
+                self.changed.push(wire)?;
             }
             self.edges[wire as usize] = own[side.expect("the wire is the cell's") as usize];
-            self.gates_of[wire as usize].push(self.gates.len());
+            self.gates_of.push(wire as usize, self.gates.len() as u32)?;
             *var = wire;
         }
-        self.gates.push(gate);
+        self.gates.push(gate)
     }
 
     /// Tries to eliminate one more wire. Returns false if none is left to try.
-    pub fn simplify(&mut self, turn: &mut Turn<'_>) -> bool {
-        let Some(wire) = self.changed.pop() else { return false };
+    pub fn simplify(&mut self, turn: &mut Turn<'_>) -> Result<bool, OutOfMemory> {
+        let Some(wire) = self.changed.pop() else { return Ok(false) };
+        let gate = |number: u32| &self.gates[number as usize];
         let (number, simpler) = match self.gates_of[wire as usize][..] {
-            [only] => (only, self.gates[only].column_of(wire).map(|column| self.gates[only].without(column))),
+            [only] => (only, gate(only).without(gate(only).column_of(wire).expect("it has the wire"))?),
             [first, second] => {
-                turn.charge(cost_of(&self.gates[second]));
-                let joined = self.gates[first].join(&self.gates[second], wire);
-                if joined.is_some() {
-                    self.replace(second, Gate::default());
-                }
+                turn.charge(cost_of(gate(second)));
+                let Some(joined) = gate(first).join(gate(second), wire, self.most_joined_tuples)? else {
+                    return Ok(true);
+                };
+                self.replace(second, Gate::trivial(self.gates.memory()))?;
                 (first, joined)
             }
-            _ => return true,
+            _ => return Ok(true),
         };
-        if let Some(gate) = simpler {
-            turn.charge(cost_of(&gate));
-            self.replace(number, gate.essential());
-        }
-        true
+        turn.charge(cost_of(&simpler));
+        self.replace(number, simpler.essential()?)?;
+        Ok(true)
     }
 
-    fn replace(&mut self, number: usize, gate: Gate) {
-        for &wire in &self.gates[number].vars {
-            self.gates_of[wire as usize].retain(|&other| other != number);
-            self.changed.push(wire);
+    fn replace(&mut self, number: u32, gate: Gate) -> Result<(), OutOfMemory> {
+        for &wire in &self.gates[number as usize].vars {
+            self.gates_of.retain(wire as usize, |&other| other != number);
+            self.changed.push(wire)?;
         }
-        gate.vars.iter().for_each(|&wire| self.gates_of[wire as usize].push(number));
-        self.gates[number] = gate;
+        gate.vars.iter().try_for_each(|&wire| self.gates_of.push(wire as usize, number))?;
+        self.gates[number as usize] = gate;
+        Ok(())
     }
 
-    /// Its variables are the wires, and a last one with one value. `size_of` gives the values of an edge.
+    /// The circuit as a network for the search. After the wires it has a variable with one value, which fills the unused
+    /// columns of the gates. `size_of` gives the number of values of an edge.
     pub fn network(
         &self,
         size_of: impl Fn(Var) -> u32,
         limits: TableLimits,
-        memory: &Memory,
         turn: &mut Turn<'_>,
-    ) -> Result<Network, OutOfMemory> {
+    ) -> Result<Network, Reason> {
+        let memory = self.gates.memory();
         let sizes = ClaimedVec::collect(self.edges.iter().map(|&edge| size_of(edge)).chain([1]), memory)?;
         let (mut relations, mut numbers, mut nodes) =
-            (ClaimedVec::new(memory), FxHashMap::default(), Vec::new());
+            (ClaimedVec::new(memory), ClaimedMap::new(memory), ClaimedVec::new(memory));
         for gate in self.gates.iter().filter(|gate| !gate.vars.is_empty()) {
             let scope: Quad<Var> = std::array::from_fn(|column| {
                 gate.vars.get(column).copied().unwrap_or(self.edges.len() as Var)
             });
             let sizes = scope.map(|var| sizes[var as usize]);
-            let table = number_of(&mut numbers, (sizes, &gate.tuples));
+            let table = numbers.number((sizes, &gate.tuples[..]))?;
             if table as usize == relations.len() {
-                turn.charge(TICKS_PER_TABLE);
-                relations.push(Relation { sizes, tuples: ClaimedVec::copy_of(&gate.tuples, memory)? })?;
+                turn.spend(TICKS_PER_TABLE)?;
+                relations.push(Relation { sizes, tuples: gate.tuples.try_clone()? })?;
             }
-            nodes.push((table, scope));
+            nodes.push((table, scope))?;
         }
         let mut network = Network::new(Tables::new(relations, limits)?, nodes.len(), sizes)?;
-        nodes.into_iter().for_each(|(table, scope)| network.add_node(table, scope));
+        nodes.iter().for_each(|&(table, scope)| network.add_node(table, scope));
         Ok(network)
     }
 }

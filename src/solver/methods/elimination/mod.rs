@@ -1,8 +1,20 @@
-//! A search without the cells in which colours only run straight through. Answers SAT or UNSAT.
+//! Clause learning after variable elimination, for circuits that are laid out with pins. Answers SAT or UNSAT.
 //!
-//! In a circuit laid out on a grid, most cells are plain wires and crossings once the conditions have been
-//! propagated. Such a cell constrains nothing. All the edges of a wire become one variable, however many
-//! gates read it, and small gates are joined.
+//! **The idea.** Once the conditions have been propagated, most cells of such a circuit only let colours run straight
+//! through. These *crossings* constrain nothing, so all the edges of a wire become one variable. The other open cells are
+//! *gates*, each a table on up to four wires. A wire that only one gate reads is eliminated by projecting it away, and one
+//! that links two gates by joining their tables, if the join is small. The search with clause learning gets what is left.
+//! Its solution is then written on the edges of the region, and a search without conflicts fills in the rest.
+//!
+//! For example, if z = x AND y runs through 50 cells to a gate w = NOT z, then those 52 cells become the one table
+//! w = NOT (x AND y). Unlike the sweep, this needs memory for each cell, but works on wrapped regions and from all sides.
+//!
+//! **Why it is right.** Substituting equal variables, projecting and joining all keep exactly the solutions on the
+//! remaining variables. Two gates are joined only if they share a single wire. Arc consistency on their cells then sees
+//! as much as it does on the join, so the proof checker can follow each learned clause on the cells themselves.
+//!
+//! **Source.** Dechter, *Bucket elimination* (1999). In SAT solvers the same step is bounded variable elimination (Eén and
+//! Biere, 2005).
 
 mod circuit;
 mod gate;
@@ -11,49 +23,43 @@ mod roles;
 use circuit::Circuit;
 use roles::{Kind, Role};
 
-use crate::limits::Reason;
-use crate::limits::Ticks;
+use crate::collections::ClaimedVec;
+use crate::limits::{OutOfMemory, Reason, Ticks};
 use crate::schedule::Outlook;
 use crate::solver::cdcl::{NodeId, Quad, RestartPolicy, Searcher, Sequence, Strategy, Value, Var};
-use crate::solver::grid::ProofTracer;
-use crate::solver::grid::{Edge, Grid, RootDomains, Shape};
-use crate::solver::model::Task;
-use crate::solver::model::{Outcome, Worker};
+use crate::solver::grid::{Edge, Grid, ProofTracer, RootDomains, Shape};
+use crate::solver::model::{Outcome, Task, Worker};
 use crate::solver::shared::Shared;
 use crate::solver::turn::Turn;
-use crate::solver::{Claim, OutOfMemory};
 use crate::wang::{Side, Tile};
 
 const TICKS_PER_CELL: Ticks = 30;
 const TICKS_PER_TUPLE: Ticks = 5;
-/// What a gate takes in the circuit and its search, and each of its tuples, if its table is like no other.
-const BYTES_PER_GATE: u64 = 2000;
-const BYTES_PER_TUPLE: u64 = 1000;
-/// Unless the open cells become so many times fewer, a search of them all does as well.
-const LEAST_GAIN: f32 = 1.5;
 
 pub(crate) struct Elimination<'a> {
     task: Task<'a>,
     shared: &'a Shared,
     stage: Stage,
-    /// Of the cells so far.
-    roles: Vec<Role>,
-    gate_bytes: u64,
-    claim: Option<Claim>,
+    /// The role of each cell that has been read.
+    roles: ClaimedVec<Role>,
+    /// The tuples that the cell in hand has left.
+    tuples: ClaimedVec<Quad<Value>>,
     /// How many times fewer the gates are than the open cells, once that is known.
-    gain: Option<f32>,
+    gain: Option<f64>,
     circuit: Circuit,
     tracer: ProofTracer<'a>,
 }
 
 enum Stage {
+    /// Finds the role of each cell.
     Reading,
-    /// Holds the next cell, and the first edge of the wire that comes down each column, and along the row.
+    /// Adds the gates to the circuit. It holds the next cell, and the first edge of the wire that comes down each column, and along the row.
     Wiring {
         node: NodeId,
-        from_north: Vec<Option<Var>>,
+        from_north: ClaimedVec<Option<Var>>,
         from_west: Option<Var>,
     },
+    /// Eliminates wires.
     Joining,
     Searching(Box<dyn Searcher>),
 }
@@ -68,63 +74,53 @@ impl<'a> Elimination<'a> {
             task,
             shared,
             stage: Stage::Reading,
-            roles: Vec::new(),
-            gate_bytes: 0,
-            claim: None,
+            roles: ClaimedVec::new(task.memory),
+            tuples: ClaimedVec::new(task.memory),
             gain: None,
-            circuit: Circuit::default(),
+            circuit: Circuit::new(task.tuning.elimination.most_joined_tuples, task.memory),
             tracer: ProofTracer::new(task),
         })
     }
 
-    fn read(
-        task: Task<'_>,
-        root: &RootDomains,
-        node: NodeId,
-        left: &mut Vec<Quad<Value>>,
-        turn: &mut Turn<'_>,
-    ) -> Result<(), OutOfMemory> {
-        left.clear();
-        let looked_at =
-            root.for_each_tile(task, Shape::whole(task.region).place_of_node(node), |_, values| {
-                left.push(values)
-            })?;
-        turn.charge(TICKS_PER_CELL + TICKS_PER_TUPLE * (left.len() + looked_at / 2) as Ticks);
+    /// Reads the tuples that root propagation has left a cell.
+    fn read(&mut self, root: &RootDomains, node: NodeId, turn: &mut Turn<'_>) -> Result<(), OutOfMemory> {
+        let (task, tuples) = (self.task, &mut self.tuples);
+        tuples.clear();
+        tuples.reserve(task.tiles.len())?;
+        let place = Shape::whole(task.region).place_of_node(node);
+        let looked_at = root.for_each_tile(task, place, |_, values| tuples.push_reserved(values))?;
+        turn.charge(TICKS_PER_CELL + TICKS_PER_TUPLE * (tuples.len() + looked_at / 2) as Ticks);
         Ok(())
     }
 
-    /// Finds the roles of some more cells. Returns false if all turn out to leave too many gates.
+    /// Finds the roles of some more cells. Returns false if, after the last, too few are crossings for this method to pay.
     fn find_roles(&mut self, root: &RootDomains, turn: &mut Turn<'_>) -> Result<bool, OutOfMemory> {
-        let (region, mut left) = (self.task.region, Vec::new());
-        // A wire that closed on itself would hide from propagation what the circuit can see.
+        let (region, least_gain) = (self.task.region, self.task.tuning.elimination.least_gain);
+        // Wires end at a seam. One that closed into a ring would let the circuit conclude more than propagation on
+        // the cells can, and the proof would fail.
         let is_off_seam = |at: u32, len: u32, wraps: bool| !wraps || (at > 0 && at + 1 < len);
         for node in self.roles.len() as NodeId..region.positions() as NodeId {
             if turn.is_out() {
                 return Ok(true);
             }
-            Self::read(self.task, root, node, &mut left, turn)?;
+            self.read(root, node, turn)?;
             let (x, y) = (node % region.width(), node / region.width());
             let may_carry = [
                 is_off_seam(y, region.height(), region.wrap().y),
                 is_off_seam(x, region.width(), region.wrap().x),
             ];
-            let role = Role::of(&mut left, may_carry);
-            if role.kind == Kind::Gate {
-                self.gate_bytes += BYTES_PER_GATE + BYTES_PER_TUPLE * left.len() as u64;
-            }
-            self.roles.push(role);
+            self.roles.push(Role::of(&mut self.tuples, may_carry))?;
         }
-        let count = |kind: Kind| self.roles.iter().filter(|role| role.kind == kind).count() as f32;
+        let count = |kind: Kind| self.roles.iter().filter(|role| role.kind == kind).count() as f64;
         let gain = 1.0 + count(Kind::Crossing) / count(Kind::Gate).max(1.0);
-        if gain >= LEAST_GAIN {
-            (self.gain, self.claim) = (Some(gain), Some(self.task.memory.claim(self.gate_bytes)?));
-
-            self.stage =
-                Stage::Wiring { node: 0, from_north: vec![None; region.width() as usize], from_west: None };
+        if gain >= least_gain {
+            let from_north = ClaimedVec::filled(None, region.width() as usize, self.task.memory)?;
+            (self.gain, self.stage) = (Some(gain), Stage::Wiring { node: 0, from_north, from_west: None });
         }
-        Ok(gain >= LEAST_GAIN)
+        Ok(gain >= least_gain)
     }
 
+    /// Extends the wires through the next cell, and adds it to the circuit if it is a gate.
     fn wire_next(&mut self, root: &RootDomains, turn: &mut Turn<'_>) -> Result<(), OutOfMemory> {
         let Stage::Wiring { node: next, from_north, from_west } = &mut self.stage else { return Ok(()) };
         let (node, width) = (std::mem::replace(next, *next + 1), self.task.region.width());
@@ -145,9 +141,8 @@ impl<'a> Elimination<'a> {
         }
         turn.charge(TICKS_PER_TUPLE);
         if kind == Kind::Gate {
-            let mut left = Vec::new();
-            Self::read(self.task, root, node, &mut left, turn)?;
-            self.circuit.add(Shape::whole(self.task.region).scope(x, y), edges, left, turn);
+            self.read(root, node, turn)?;
+            self.circuit.add(Shape::whole(self.task.region).scope(x, y), edges, &self.tuples, turn)?;
         }
         Ok(())
     }
@@ -155,7 +150,7 @@ impl<'a> Elimination<'a> {
     fn begin_search(&mut self, turn: &mut Turn<'_>) -> Result<(), Reason> {
         let (task, sizes) = (self.task, self.task.tables.palette()?.sizes);
         let size_of = |edge: Var| sizes[Shape::whole(task.region).place_of_variable(edge).2 as usize];
-        let network = self.circuit.network(size_of, task.tables.limits, task.memory, turn)?;
+        let network = self.circuit.network(size_of, task.tables.limits, turn)?;
         let sequence = Sequence::numbered(network.nodes.len() as u32);
         let strategy = Strategy {
             sequence,
@@ -176,7 +171,7 @@ impl Worker for Elimination<'_> {
                 return Ok(if self.find_roles(root, turn)? { Outcome::Paused } else { Outcome::Exhausted });
             }
             Stage::Wiring { .. } => self.wire_next(root, turn)?,
-            Stage::Joining if self.circuit.simplify(turn) => {}
+            Stage::Joining if self.circuit.simplify(turn)? => {}
             Stage::Joining => self.begin_search(turn)?,
             Stage::Searching(search) => {
                 let (edges, colors) = (&self.circuit.edges, task.tables.palette()?.colors());
@@ -202,12 +197,14 @@ impl Worker for Elimination<'_> {
         self.shared.root.next_step(self.task, 0)
     }
 
-    /// It does what a search of all cells would, for as much less as it has fewer. Long wires need many pins.
+    /// It is faster than a search of all cells by about its gain. Before that is known, few pins suggest few wires.
     fn outlook(&self) -> Outlook {
-        let region = self.task.region;
+        let (region, tuning) = (self.task.region, &self.task.tuning.elimination);
         match self.gain {
-            Some(gain) if gain >= 2.0 => Outlook::Promising,
-            None if 8 * (region.pins().len() as u64) < region.positions() => Outlook::Unlikely,
+            Some(gain) if gain >= tuning.promising_gain => Outlook::Promising,
+            None if tuning.positions_per_pin * (region.pins().len() as u64) < region.positions() => {
+                Outlook::Unlikely
+            }
             _ => Outlook::Probing,
         }
     }

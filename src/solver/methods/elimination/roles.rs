@@ -1,5 +1,6 @@
 //! What the tiles that a cell has left do with the colours that enter it.
 
+use crate::collections::ClaimedVec;
 use crate::solver::cdcl::{Quad, Value};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,15 +12,17 @@ pub struct Role {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
+    /// Each of its edges has one colour left.
     Settled,
-    /// It only carries, and one axis has no say in the other.
+    /// It only hands colours on, and any colour on one axis goes with any on the other.
     Crossing,
+    /// It constrains its edges in some other way.
     Gate,
 }
 
 impl Role {
-    /// An axis that it `may_carry` does not end at a seam. It sorts the tuples.
-    pub fn of(tuples: &mut Vec<Quad<Value>>, may_carry: [bool; 2]) -> Self {
+    /// The role of a cell with these tuples, which it may reorder. A wire can pass only on an axis that `may_carry`.
+    pub fn of(tuples: &mut ClaimedVec<Quad<Value>>, may_carry: [bool; 2]) -> Self {
         let is_open = [0, 1].map(|axis: usize| {
             tuples
                 .iter()
@@ -40,7 +43,7 @@ impl Role {
 }
 
 /// Whether every colour to the north goes with the same colours to the east.
-fn are_independent(tuples: &mut Vec<Quad<Value>>) -> bool {
+fn are_independent(tuples: &mut ClaimedVec<Quad<Value>>) -> bool {
     tuples.sort_unstable();
     tuples.dedup();
     let mut by_north =

@@ -8,7 +8,7 @@ use num_integer::Integer;
 use super::sizes::{SIDES, Size, Sizes};
 use crate::collections::ClaimedMap;
 use crate::limits::{OutOfMemory, Reason, Ticks};
-use crate::solver::model::{Group, Task};
+use crate::solver::model::{Group, GroupError, Task};
 use crate::solver::tuning::GuillotineTuning;
 use crate::solver::turn::Turn;
 
@@ -41,17 +41,15 @@ fn area([width, height]: Size) -> u64 {
 /// its north and west sides come to one and the same element. Over a rectangle the weights cancel, so its area times that
 /// element is 0. The number is the order of that element.
 fn area_divisor(task: Task<'_>, turn: &mut Turn<'_>) -> Result<Option<u32>, Reason> {
-    let (mut group, end) = (Group::default(), turn.spent() + task.tuning.guillotine.most_area_ticks);
-    let (cell, mut weights) = (group.unknown(), ClaimedMap::new(task.memory));
+    let (mut group, end) = (Group::new(task.memory), turn.spent() + task.tuning.guillotine.most_area_ticks);
+    let (cell, mut weights) = (group.unknown(turn)?, ClaimedMap::new(task.memory));
     for tile in task.tiles.tiles() {
-        let mut weight = |side: usize| {
-            weights.entry((side % 2, tile[side])).map(|entry| *entry.or_insert_with(|| group.unknown()))
-        };
+        let mut weight = |side: usize| group.unknown_named((side % 2, tile[side]), &mut weights, turn);
         let terms = [(weight(0)?, -1), (weight(1)?, 1), (weight(2)?, 1), (weight(3)?, -1), (cell, -1)];
-        let is_related = group.relate(terms).is_ok();
-        turn.spend(group.take_ticks())?;
-        if !is_related || turn.spent() > end {
-            return Ok(None);
+        match group.relate(terms, turn) {
+            Ok(()) if turn.spent() <= end => {}
+            Ok(()) | Err(GroupError::Overflow) => return Ok(None),
+            Err(GroupError::Stopped(reason)) => return Err(reason),
         }
     }
     Ok(group.values(cell).iter().try_fold(1, |divisor: u32, &(generator, value)| {

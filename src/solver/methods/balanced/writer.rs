@@ -1,7 +1,8 @@
 //! A tiling that is written a stretch of a line at a time.
 
-use crate::solver::OutOfMemory;
+use crate::limits::{OutOfMemory, Reason, Ticks};
 use crate::solver::model::Task;
+use crate::solver::turn::Turn;
 use crate::wang::tiling::{Cell, Layout, with_cells};
 use crate::wang::{Region, TileId, Tiling};
 
@@ -12,17 +13,14 @@ pub fn extent(region: &Region, layout: Layout) -> (usize, usize) {
 }
 
 #[derive(Debug)]
-pub struct Canvas {
+pub struct LineWriter {
     tiling: Tiling,
     written: usize,
 }
 
-impl Canvas {
-    pub fn new(Task { tiles, region, memory, .. }: Task, layout: Layout) -> Result<Self, OutOfMemory> {
-        Ok(Self {
-            tiling: Tiling::zeroed(region.width(), region.height(), layout, tiles.len(), memory)?,
-            written: 0,
-        })
+impl LineWriter {
+    pub fn new(task: Task, layout: Layout) -> Result<Self, OutOfMemory> {
+        Ok(Self { tiling: task.blank_tiling(layout)?, written: 0 })
     }
 
     /// Writes the next positions, in the order of the lines.
@@ -36,11 +34,13 @@ impl Canvas {
     }
 
     /// The tiling, with the region's holes cut out.
-    pub fn finish(mut self, region: &Region) -> Tiling {
+    pub fn finish(mut self, region: &Region, turn: &mut Turn<'_>) -> Result<Tiling, Reason> {
+        const TICKS_PER_HOLE: Ticks = 2;
         assert_eq!(self.written as u64, region.positions());
         for run in region.holes() {
+            turn.spend(TICKS_PER_HOLE * Ticks::from(run.len))?;
             (run.x..run.x + run.len).for_each(|x| self.tiling.set(x, run.y, None));
         }
-        self.tiling
+        Ok(self.tiling)
     }
 }
