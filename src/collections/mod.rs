@@ -1,6 +1,5 @@
 //! Containers that claim their memory from a [`Memory`](crate::limits::Memory) before they allocate it, and
 //! return an error where a `Vec` would abort. Whatever grows with the input belongs in one of these.
-#![allow(dead_code, unused_imports)]
 
 pub(crate) mod buffer;
 mod interner;

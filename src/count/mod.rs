@@ -101,7 +101,8 @@ pub fn count_with(
     options: &Options,
     mut report: impl FnMut(Progress<'_>),
 ) -> Result<BigUint, CountError> {
-    let (model, solver) = (Model::new(tiles, region, &options.memory())?, Solver::new(tiles));
+    let model = Model::new(tiles, region, &options.memory())?;
+    let solver = Solver::new_in(tiles, &model.memory);
     let weights = Weights::marking(tiles, &[], &model.memory)?;
     let ending =
         Race::new(&model, &ExactSum(&weights), &solver, options, &mut report).counting_up_to(limit).run()?;
@@ -166,8 +167,14 @@ pub fn count_weighted(
     } else if tiles.weights().unwrap_or_default().iter().all(|weight| weight.fract() == 0.0) {
         Ok(WeightedSum::Exact(sum_exactly(&model, &weights, options, &mut report)?.list.swap_remove(0)))
     } else {
-        let ending =
-            Race::new(&model, &RealSum(&weights), &Solver::new(tiles), options, &mut report).run()?;
+        let ending = Race::new(
+            &model,
+            &RealSum(&weights),
+            &Solver::new_in(tiles, &model.memory),
+            options,
+            &mut report,
+        )
+        .run()?;
         Ok(WeightedSum::Rounded(if let Ending::Summed(sum) = ending { sum } else { Real::ZERO }.to_decimal()))
     }
 }
@@ -183,7 +190,8 @@ pub fn count_share(
     if shard > shards {
         return Err(CountError::NoSuchShard);
     }
-    let (model, solver) = (Model::new(tiles, region, &options.memory())?, Solver::new(tiles));
+    let model = Model::new(tiles, region, &options.memory())?;
+    let solver = Solver::new_in(tiles, &model.memory);
     let weights = Weights::marking(tiles, &[], &model.memory)?;
     let goal = Sharded::new(tiles, region, &weights, [shard, shards]);
     let ending = Race::new(&model, &goal, &solver, options, &mut report).counting_up_to(None).run()?;
@@ -199,7 +207,10 @@ fn sum_exactly(
     options: &Options,
     report: &mut dyn FnMut(Progress<'_>),
 ) -> Result<Numbers, CountError> {
-    numbers_of(Race::new(model, &ExactSum(weights), &Solver::new(model.tiles), options, report).run()?)
+    numbers_of(
+        Race::new(model, &ExactSum(weights), &Solver::new_in(model.tiles, &model.memory), options, report)
+            .run()?,
+    )
 }
 
 fn numbers_of(ending: Ending<Option<Numbers>>) -> Result<Numbers, CountError> {

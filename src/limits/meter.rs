@@ -1,7 +1,5 @@
 //! Counting work, and stopping when the time is up.
 
-#![allow(dead_code)]
-
 use super::OutOfMemory;
 use crate::wang::Deadline;
 

@@ -9,6 +9,5 @@ mod meter;
 pub(crate) mod system;
 
 pub use memory::{Claim, Memory, OutOfMemory};
-#[allow(unused_imports)]
 pub(crate) use meter::{Interrupt, Meter};
 pub use meter::{Reason, Ticks};

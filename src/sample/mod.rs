@@ -74,13 +74,14 @@ pub fn sample(
     let model = Model::new(tiles, region, &options.memory())?;
     let weights = Weights::of(tiles, &model.memory)?;
     let goal = Sampling { weights: &weights, number };
-    let source = match Race::new(&model, &goal, &Solver::new(tiles), options, &mut report).run() {
-        Ok(Ending::Summed(Some(source))) => source,
-        Ok(_) => return Err(SampleError::NoTiling),
-        Err(CountError::TooLarge { shortage, .. }) => return Err(SampleError::TooLarge(shortage)),
-        Err(CountError::Stopped { reason, .. }) => return Err(reason.into()),
-        Err(_) => return Err(Reason::Deadline.into()),
-    };
+    let source =
+        match Race::new(&model, &goal, &Solver::new_in(tiles, &model.memory), options, &mut report).run() {
+            Ok(Ending::Summed(Some(source))) => source,
+            Ok(_) => return Err(SampleError::NoTiling),
+            Err(CountError::TooLarge { shortage, .. }) => return Err(SampleError::TooLarge(shortage)),
+            Err(CountError::Stopped { reason, .. }) => return Err(reason.into()),
+            Err(_) => return Err(Reason::Deadline.into()),
+        };
     let (mut random, meter) = (Random::new(options.seed.unwrap_or(0)), &mut Meter::unlimited(options));
     let mut tiling = Tiling::try_empty(region.width(), region.height(), tiles.len(), &model.memory)?;
     for _ in 0..number {
@@ -118,7 +119,7 @@ pub fn sample_by_sweeps(
     let model = Model::new(tiles, region, &options.memory())?;
     let shared_memory = Some(model.memory.clone());
     let solving = Options { shared_memory, seed: None, proof: false, ..options.clone() };
-    let solution = Solver::new(tiles).solve_with(region, &solving);
+    let solution = Solver::new_in(tiles, &model.memory).solve_with(region, &solving);
     let tiling = match solution.answer {
         Answer::Sat(tiling) => tiling,
         Answer::Unsat => return Err(SampleError::NoTiling),

@@ -54,7 +54,7 @@ impl<'a> Shrinker<'a> {
         memory: &'a Memory,
     ) -> Result<Self, TooLarge> {
         let options = Options { shared_memory: Some(memory.clone()), ..options.clone() };
-        let (solver, part) = (Solver::new(whole.tiles), proved.part.try_clone()?);
+        let (solver, part) = (Solver::new_in(whole.tiles, memory), proved.part.try_clone()?);
         Ok(Self {
             whole,
             solver,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::machine::Transition;
 use super::orbit::{Map, Point};
-use crate::collections::ClaimedLists;
+use crate::collections::{ClaimedLists, ClaimedVec};
 use crate::limits::{Reason, Ticks};
 use crate::solver::model::Task;
 use crate::solver::turn::Turn;
@@ -34,7 +34,7 @@ struct Line {
 #[derive(Debug)]
 pub struct Cylinder {
     pub map: Arc<Map>,
-    lines: Vec<Line>,
+    lines: ClaimedVec<Line>,
     /// The colours that the last line may hand to the first.
     seam_colors: Vec<Color>,
     /// The most tiles that are tried in listing the columns beside one profile.
@@ -67,7 +67,7 @@ impl Cylinder {
 
     /// The cylinder of these lines, if a profile can hold their states.
     fn new(map: &Arc<Map>, orbit: &[Point], task: Task, turn: &mut Turn<'_>) -> Result<Option<Self>, Reason> {
-        let (mut lines, mut shift) = (Vec::new(), 0);
+        let (mut lines, mut shift) = (ClaimedVec::with_capacity(orbit.len(), task.memory)?, 0);
         for point in orbit {
             let leaving = &map.pieces[point.piece].leaving;
             let bits = leaving.len().next_power_of_two().ilog2().max(1);
@@ -84,7 +84,7 @@ impl Cylinder {
                     .push(east.into(), (transition, Profile::from(west) << shift))?;
                 turn.spend(TICKS_PER_TRANSITION)?;
             }
-            lines.push(Line { shift, mask: (1 << bits) - 1, beyond });
+            lines.push_reserved(Line { shift, mask: (1 << bits) - 1, beyond });
             shift += bits;
         }
         let mut seam_colors: Vec<Color> =

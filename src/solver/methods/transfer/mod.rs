@@ -20,7 +20,7 @@ mod tests;
 
 use runner::{Approach, Runner};
 
-use crate::limits::{Reason, Ticks};
+use crate::limits::{OutOfMemory, Reason, Ticks};
 use crate::schedule::{Outlook, Policy, Schedule, Share, Status};
 use crate::solver::model::{Outcome, Task, Worker};
 use crate::solver::proof::Proof;
@@ -38,6 +38,8 @@ pub(crate) struct Transfer<'a> {
     drawing: Option<(Runner, TilingWriter)>,
     /// Whether the answer is known to be UNSAT, and only its proof is still wanted.
     is_refuted: bool,
+    /// The last shortage that made a runner give up.
+    shortage: Option<OutOfMemory>,
 }
 
 impl<'a> Transfer<'a> {
@@ -63,18 +65,22 @@ impl<'a> Transfer<'a> {
                 );
             }
         }
-        Self { task, runners, scans: Default::default(), drawing: None, is_refuted: false }
+        Self { task, runners, scans: Default::default(), drawing: None, is_refuted: false, shortage: None }
     }
 
     fn search(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
         let Some((mut entry, budget)) = self.runners.next() else {
-            return Ok(if self.is_refuted { Outcome::Refuted(None) } else { Outcome::Exhausted });
+            let outcome = if self.is_refuted { Outcome::Refuted(None) } else { Outcome::Exhausted };
+            return self.shortage.map_or(Ok(outcome), |shortage| Err(shortage.into()));
         };
         let (task, direction, before) = (self.task, entry.entrant.direction, turn.spent());
         let scan = &mut self.scans[direction.ahead as usize];
         let status = match entry.entrant.take_turn(task, scan, budget, turn) {
             // Another runner may need less memory.
-            Err(Reason::Memory(_)) => transfer::Status::GaveUp,
+            Err(Reason::Memory(shortage)) => {
+                self.shortage = Some(shortage);
+                transfer::Status::GaveUp
+            }
             status => status?,
         };
         let fits =
