@@ -12,7 +12,7 @@ TARGET_DIR = $(shell $(CARGO) metadata --no-deps --format-version 1 | sed 's/.*"
 AGAINST_KISSAT = --scope wang-solve-verified --engine native-optimized --engine wang-kissat --engine wang-kissat-default
 
 BENCHMARKS = $(addprefix benchmark-,compare compare-smoke standard scaling hard tilesets broad squares ablation)
-.PHONY: help setup test test-rust test-python test-slurm lint $(BENCHMARKS) benchmark-micro
+.PHONY: help setup test test-rust test-python test-slurm lint $(BENCHMARKS) benchmark-micro benchmark-gaps
 # Anything beside a benchmark would spoil it.
 ifneq ($(filter benchmark-%,$(MAKECMDGOALS)),)
 .NOTPARALLEL:
@@ -85,3 +85,6 @@ $(BENCHMARKS): benchmark-%: setup
 
 benchmark-micro: setup ## Time single steps of the solver with Criterion
 	$(CARGO) bench --features micro $(FEATURE_FLAGS) --bench micro -- $(FLAGS)
+
+benchmark-gaps: ## Measure how long each method works without looking at its deadline
+	$(CARGO) run --release --no-default-features --example deadline_gaps -- $(FLAGS)
