@@ -208,7 +208,7 @@ def test_a_problem_shows_its_conditions_as_its_keywords_take_them():
 
 
 def test_results_can_go_to_another_process():
-    for size, keywords in [(4, {}), (3, {"proof": True}), (3, {"only": ["greedy"], "timeout": 0.01})]:
+    for size, keywords in [(4, {}), (3, {"proof": True}), (3, {"only": ["lns"], "timeout": 0.01})]:
         result = wb.Problem(pieces=["domino"], width=size, height=size).solve(**keywords)
         copy = pickle.loads(pickle.dumps(result))
         for name in ("problem", "satisfiable", "reason", "proof", "statistics", "text"):

@@ -21,6 +21,7 @@ for call in (
     lambda: problem.verify(array),
     lambda: holed.holes,
     picture.png,
+    lambda: wb.TileSet("cohen").patterns(6, 6, 0),
     lambda: wb.Problem("cohen", 9, 9, board=itertools.repeat("#" * 1000)),
     lambda: wb.generate("thrash", variables=999_998),
 ):

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use wangbench::plane::{Incomplete, patterns};
 use wangbench::solver::optimized::Solver;
-use wangbench::solver::{Options, Reason};
+use wangbench::solver::{Memory, Options, Reason};
 use wangbench::wang::{Problem, Region, RegionError, TileId, TileSet, Tiling, builtin};
 
 use crate::common::{brute_force_tilings, seeds};
@@ -91,4 +91,25 @@ fn the_patterns_that_have_been_listed_cause_no_conflicts() {
     let mut tilings = Solver::new(&tiles).tilings(&Region::rectangle(4, 3).unwrap()).distinct_in(1, 1, 2, 1);
     assert_eq!(tilings.by_ref().count(), usize::from(COLORS));
     assert!(tilings.effort().conflicts < 10, "{:?}", tilings.effort());
+}
+
+#[test]
+fn a_refused_claim_ends_the_list_with_its_reason_or_changes_nothing() {
+    let tiles = builtin::tile_set("jeandel-rao").unwrap();
+    let expected = listed(&tiles, 2, 1, 1).len();
+    for claims in 0.. {
+        let memory = Memory::refusing_after(claims);
+        let options = Options { shared_memory: Some(memory.clone()), ..Options::default() };
+        match patterns(&tiles, 2, 1, 1, &options).unwrap().collect::<Result<Vec<_>, _>>() {
+            Ok(found) => assert_eq!(found.len(), expected, "claim {claims}"),
+            Err(cause) => {
+                assert!(matches!(cause, Incomplete::Stopped(Reason::Memory(_))) && memory.has_refused())
+            }
+        }
+        assert_eq!(memory.claimed(), 0);
+        if !memory.has_refused() {
+            assert!(claims > 10);
+            break;
+        }
+    }
 }

@@ -1,6 +1,7 @@
 //! The `wangbench` command: argument parsing and exit codes. Each subcommand has a file with its
 //! `Arguments` and a `run` that returns an [`Outcome`](common::Outcome).
 
+mod allocator;
 mod classify;
 mod common;
 mod compare;
@@ -51,7 +52,12 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    common::exit_code(match Command::parse() {
+    let command = Command::parse();
+    // A worker is measured, so its allocator is left as it is.
+    if !matches!(command, Command::Worker(_)) {
+        allocator::fit_to_address_space();
+    }
+    common::exit_code(match command {
         Command::Compare(arguments) => compare::run(&arguments),
         Command::Solve(arguments) => solve::run(arguments),
         Command::Methods(arguments) => methods::run(arguments),
