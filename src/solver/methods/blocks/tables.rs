@@ -64,6 +64,9 @@ pub struct Table {
     pub members: ClaimedVec<Member>,
 }
 
+/// For each side of a pattern: the shared edges for which its word was last needed, and the number of that word.
+type KnownWords = Quad<Option<(u8, u32)>>;
+
 /// Makes tables as they are asked for. Kinds that are left with the same patterns and shared edges have one table.
 pub struct BlockTables {
     pub patterns: ClaimedVec<Patterns>,
@@ -74,8 +77,8 @@ pub struct BlockTables {
     by_kind: ClaimedMap<Kind, u32>,
     /// For each table: its patterns, then its outline, then its shared edges.
     contents: Interner<u32>,
-    /// For each outline, pattern and side: the shared edges for which its word was last needed, and that word.
-    known_words: ClaimedVec<ClaimedVec<Quad<Option<(u8, u32)>>>>,
+    /// For each outline and pattern.
+    known_words: ClaimedVec<ClaimedVec<KnownWords>>,
     members: usize,
 }
 

@@ -37,7 +37,7 @@ enum Stage {
     /// The next step begins a first square if there is no sample, and else a scan of the last one.
     Between,
     FirstSquare(Grid),
-    Scan(WindowScan),
+    Scan(Box<WindowScan>),
     Round(SupertileSearch),
 }
 
@@ -87,7 +87,7 @@ impl<'a> Growth<'a> {
         // There is no point in rounds that lead to a tiling which does not fit.
         task.check_room_for_tiling()?;
         if let Some(Level { sample, size, .. }) = self.levels.last() {
-            return WindowScan::new(task, sample, *size, turn).map(Stage::Scan);
+            return WindowScan::new(task, sample, *size, turn).map(|scan| Stage::Scan(Box::new(scan)));
         }
         let (shape, preference) = (
             Shape::rectangle(self.first_side as u32, self.first_side as u32),
@@ -108,7 +108,7 @@ impl<'a> Growth<'a> {
     }
 
     /// Takes a row of windows, or begins the round once all are taken.
-    fn scan(&mut self, mut scan: WindowScan, turn: &mut Turn<'_>) -> Result<Stage, Reason> {
+    fn scan(&mut self, mut scan: Box<WindowScan>, turn: &mut Turn<'_>) -> Result<Stage, Reason> {
         let task = self.task;
         // If most supertiles occur only a few times, many more are probably missing.
         if scan.supertiles.len() * task.tuning.growth.windows_per_supertile > scan.windows() {
