@@ -25,9 +25,10 @@ const TICKS_PER_MOVED_EVENT: Ticks = 6;
 pub struct Lifting<V> {
     /// The events that go to the top, in order. Some may have lost their values to a decision that stays.
     events: ClaimedVec<Event<V>>,
-    /// Whether a variable has any of those events. All are false between lifts.
-    is_lifted: ClaimedVec<bool>,
-    /// Whether a node may have such a variable. Likewise.
+    /// For each variable, the latest of those events, counted from 1, or 0 if it has none. Each event's `previous` leads on
+    /// to the one before. All are 0 between lifts.
+    latest: ClaimedVec<u32>,
+    /// Whether a node may have a variable with such an event. All are false between lifts.
     is_touched: ClaimedVec<bool>,
     /// It has room for every node.
     stale: ClaimedVec<NodeId>,
@@ -35,6 +36,11 @@ pub struct Lifting<V> {
 }
 
 impl<V> Lifting<V> {
+    #[inline(always)]
+    fn is_lifted(&self, var: Var) -> bool {
+        self.latest[var as usize] != 0
+    }
+
     #[inline]
     pub fn mark_stale(&mut self, node: NodeId) {
         if !std::mem::replace(&mut self.is_stale[node as usize], true) {
@@ -88,7 +94,7 @@ impl<T: Table> Search<T> {
         let (nodes, memory) = (self.network.nodes.len(), self.memory());
         Ok(Box::new(Lifting {
             events: ClaimedVec::new(memory),
-            is_lifted: ClaimedVec::zeroed(self.vars.len(), memory)?,
+            latest: ClaimedVec::zeroed(self.vars.len(), memory)?,
             is_touched: ClaimedVec::zeroed(nodes, memory)?,
             stale: ClaimedVec::with_capacity(nodes, memory)?,
             is_stale: ClaimedVec::zeroed(nodes, memory)?,
@@ -118,7 +124,7 @@ impl<T: Table> Search<T> {
         });
         for index in 0..work.events.len() {
             let event = work.events[index].clone();
-            self.mark_lifted(&mut work, event.var, false);
+            self.mark_lifted(&mut work, event.var, 0);
             if !event.removed.is_empty() {
                 self.trail.push_reserved(event);
                 self.relink(self.trail.len() - 1, self.levels.len());
@@ -149,8 +155,9 @@ impl<T: Table> Search<T> {
                 if own_level > level {
                     lifted.cursor = lifted.cursor.min(self.levels[own_level - 2].cursor);
                 }
-                self.mark_lifted(work, var, true);
-                work.events.push(self.trail[position].clone())?;
+                work.events
+                    .push(Event { previous: work.latest[var as usize], ..self.trail[position].clone() })?;
+                self.mark_lifted(work, var, work.events.len() as u32);
                 continue;
             }
             if antecedent == Antecedent::Decision {
@@ -169,21 +176,21 @@ impl<T: Table> Search<T> {
     fn may_follow_from_lifted(&self, work: &Lifting<T::Values>, var: Var, antecedent: Antecedent) -> bool {
         match antecedent {
             Antecedent::Decision => false,
-            Antecedent::Fact => work.is_lifted[var as usize],
+            Antecedent::Fact => work.is_lifted(var),
             Antecedent::Node(node) => {
                 let scope = || self.network.nodes[node as usize].scope;
-                work.is_touched[node as usize] && scope().iter().any(|&var| work.is_lifted[var as usize])
+                work.is_touched[node as usize] && scope().iter().any(|&var| work.is_lifted(var))
             }
             Antecedent::Clause(clause) => {
-                self.clauses.literals(clause).iter().any(|literal| work.is_lifted[literal.var as usize])
+                self.clauses.literals(clause).iter().any(|literal| work.is_lifted(literal.var))
             }
         }
     }
 
-    fn mark_lifted(&self, work: &mut Lifting<T::Values>, var: Var, is_lifted: bool) {
-        work.is_lifted[var as usize] = is_lifted;
+    fn mark_lifted(&self, work: &mut Lifting<T::Values>, var: Var, latest: u32) {
+        work.latest[var as usize] = latest;
         for &node in self.vars[var as usize].nodes(&self.network) {
-            work.is_touched[node as usize] = is_lifted;
+            work.is_touched[node as usize] = latest != 0;
         }
     }
 
@@ -192,10 +199,11 @@ impl<T: Table> Search<T> {
     #[inline(always)]
     fn absorb_into_decision(&mut self, work: &mut Lifting<T::Values>, position: usize) {
         let decision = &mut self.trail[position];
-        if std::mem::take(&mut work.is_lifted[decision.var as usize]) {
-            for event in work.events.iter_mut().filter(|event| event.var == decision.var) {
-                decision.removed = decision.removed.or(&std::mem::take(&mut event.removed));
-            }
+        let mut number = std::mem::take(&mut work.latest[decision.var as usize]);
+        while number != 0 {
+            let event = &mut work.events[number as usize - 1];
+            decision.removed = decision.removed.or(&std::mem::take(&mut event.removed));
+            number = event.previous;
         }
     }
 

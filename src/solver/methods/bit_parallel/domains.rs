@@ -155,9 +155,11 @@ impl Domains {
         let is_open = edges != [CLOSED; 4];
         self.cells.push(Cell { edges, tuples: start..self.tuples.len(), supports, is_queued: is_open })?;
         self.queue.extend(is_open.then_some(node));
-        // The masks are most of the memory, and could only grow by being copied. So they are made last.
+        // The masks are most of the memory, and could only grow by being copied. So they are made last, with a
+        // trail that seldom has to grow.
         if u64::from(self.cells()) == shape.places() {
             self.masks.resize_metered(self.values.len(), Mask::ALL, &mut turn.meter)?;
+            self.saved_masks.reserve(2 * self.masks.len())?;
         }
         Ok(())
     }

@@ -13,7 +13,7 @@
 use fearless_simd::{Level, dispatch};
 
 use crate::collections::ClaimedVec;
-use crate::limits::{Reason, Ticks};
+use crate::limits::{Memory, Reason, Ticks};
 use crate::schedule::Outlook;
 use crate::solver::model::{Outcome, Palette, Task, Worker, axis_of};
 use crate::solver::shared::Shared;
@@ -26,6 +26,8 @@ const SCALES: [f64; 6] = [2.0, 3.0, 6.0, 12.0, 60.0, (1 << 24) as f64];
 /// one path leaves more than 1.
 const FEASIBLE_BELOW: f64 = 1e-4;
 const TICKS_PER_SHARE_SET_UP: Ticks = 8;
+/// A pass over all planes counts its work after this many entries.
+const STRETCH: usize = 1 << 16;
 
 pub(crate) struct Relaxation<'a> {
     task: Task<'a>,
@@ -104,12 +106,12 @@ impl<'a> Descent<'a> {
             plane,
             sums: of_colors - plane,
             color_planes: ClaimedVec::collect(color_planes, memory)?,
-            shares: ClaimedVec::zeroed(of_tiles, memory)?,
-            ahead: ClaimedVec::zeroed(of_tiles, memory)?,
-            steps: ClaimedVec::zeroed(of_tiles, memory)?,
-            violations: ClaimedVec::zeroed(of_colors, memory)?,
-            scales: ClaimedVec::zeroed(of_colors, memory)?,
-            means: ClaimedVec::zeroed(of_colors, memory)?,
+            shares: zeros(of_tiles, memory, turn)?,
+            ahead: zeros(of_tiles, memory, turn)?,
+            steps: zeros(of_tiles, memory, turn)?,
+            violations: zeros(of_colors, memory, turn)?,
+            scales: zeros(of_colors, memory, turn)?,
+            means: zeros(of_colors, memory, turn)?,
             scratch: ClaimedVec::zeroed(2 * plane, memory)?,
             iterations: 0,
         };
@@ -162,13 +164,14 @@ impl<'a> Descent<'a> {
             turn.spend(scales.len() as Ticks)?;
             scales.iter_mut().filter(|count| **count > 0.0).for_each(|count| *count = count.recip());
         }
-        for (shares, steps) in self.shares.chunks_mut(self.plane).zip(self.steps.chunks(self.plane)) {
+        let planes = self.shares.chunks_mut(self.plane).zip(self.ahead.chunks_mut(self.plane));
+        for ((shares, ahead), steps) in planes.zip(self.steps.chunks(self.plane)) {
             turn.spend(2 * shares.len() as Ticks)?;
             for ((share, &step), &scale) in shares.iter_mut().zip(steps).zip(&self.scales[sums..]) {
                 *share = if step > 0.0 { scale.into() } else { 0.0 };
             }
+            ahead.copy_from_slice(shares);
         }
-        self.ahead.copy_from_slice(&self.shares);
         Ok(())
     }
 
@@ -194,7 +197,10 @@ impl<'a> Descent<'a> {
     #[inline(always)]
     fn measure(&mut self, turn: &mut Turn<'_>) -> Result<f64, Reason> {
         let (cells, sums, mut violations) = (self.cells(), self.sums, self.violations.take());
-        violations[..sums].fill(0.0);
+        for stretch in violations[..sums].chunks_mut(STRETCH) {
+            turn.spend(stretch.len() as Ticks / 8)?;
+            stretch.fill(0.0);
+        }
         violations[sums..].fill(-1.0);
         for (tile, shares) in self.ahead.chunks(self.plane).enumerate() {
             turn.spend(cells as Ticks / 3)?;
@@ -208,17 +214,21 @@ impl<'a> Descent<'a> {
         self.for_each_seam(&mut violations, |first, beyond| *first += *beyond);
         // Later iterations count for more in the mean.
         let (kept, mut squares) = (self.iterations as f64 / (self.iterations + 4) as f64, [0.0; 8]);
-        for ((violations, means), scales) in
-            violations.chunks_mut(8).zip(self.means.chunks_mut(8)).zip(self.scales.chunks(8))
-        {
-            for (((violation, mean), &scale), square) in
-                violations.iter_mut().zip(means).zip(scales).zip(&mut squares)
+        let stretches = violations.chunks_mut(STRETCH).zip(self.means.chunks_mut(STRETCH));
+        for ((violations, means), scales) in stretches.zip(self.scales.chunks(STRETCH)) {
+            turn.spend(3 * violations.len() as Ticks / 8)?;
+            for ((violations, means), scales) in
+                violations.chunks_mut(8).zip(means.chunks_mut(8)).zip(scales.chunks(8))
             {
-                let scaled = *violation * f64::from(scale);
-                (*square, *mean, *violation) = (*square + scaled * *violation, kept * *mean + scaled, scaled);
+                for (((violation, mean), &scale), square) in
+                    violations.iter_mut().zip(means).zip(scales).zip(&mut squares)
+                {
+                    let scaled = *violation * f64::from(scale);
+                    (*square, *mean, *violation) =
+                        (*square + scaled * *violation, kept * *mean + scaled, scaled);
+                }
             }
         }
-        turn.spend(violations.len() as Ticks / 2)?;
         self.for_each_seam(&mut violations, |first, beyond| *beyond = *first);
         self.violations = violations;
         Ok(squares.iter().sum())
@@ -262,11 +272,18 @@ impl<'a> Descent<'a> {
     #[inline(always)]
     fn try_rounded(&mut self, scale: f64, turn: &mut Turn<'_>) -> Result<bool, Reason> {
         let (cells, sums, mut weights) = (self.cells(), self.sums, self.violations.take());
-        let largest = self.means[..sums].iter().fold(f64::MIN_POSITIVE, |most, mean| most.max(mean.abs()));
-        weights
-            .iter_mut()
-            .zip(&self.means)
-            .for_each(|(weight, mean)| *weight = (mean / largest * scale).round_ties_even());
+        let mut largest = f64::MIN_POSITIVE;
+        for means in self.means[..sums].chunks(STRETCH) {
+            turn.spend(means.len() as Ticks / 2)?;
+            largest = means.iter().fold(largest, |most, mean| most.max(mean.abs()));
+        }
+        for (weights, means) in weights.chunks_mut(STRETCH).zip(self.means.chunks(STRETCH)) {
+            turn.spend(means.len() as Ticks / 2)?;
+            weights
+                .iter_mut()
+                .zip(means)
+                .for_each(|(weight, mean)| *weight = (mean / largest * scale).round_ties_even());
+        }
         self.for_each_seam(&mut weights, |first, beyond| *beyond = *first);
         self.violations = weights;
         let mut scratch = self.scratch.take();
@@ -310,6 +327,16 @@ impl<'a> Descent<'a> {
             turn,
         )?)))
     }
+}
+
+/// The pages are touched here, a few at a time. Writing the entries of one cell would otherwise touch them all at once.
+fn zeros<T: Clone + Default>(
+    len: usize,
+    memory: &Memory,
+    turn: &mut Turn<'_>,
+) -> Result<ClaimedVec<T>, Reason> {
+    let mut zeros = ClaimedVec::with_capacity(len, memory)?;
+    zeros.resize_metered(len, T::default(), &mut turn.meter).map(|()| zeros)
 }
 
 fn commonest_value(palette: &Palette, axis: usize) -> u32 {

@@ -9,6 +9,8 @@ use crate::wang::Side;
 
 const TICKS_PER_STEP: Ticks = 300;
 const TICKS_PER_TUPLE: Ticks = 40;
+const TICKS_PER_NODE: Ticks = 60;
+const GATES_READ_PER_TICK: usize = 4;
 const TICKS_PER_TABLE: Ticks = 3000;
 
 /// Its variables are the wires, numbered from 0.
@@ -80,18 +82,19 @@ impl Circuit {
                 let Some(joined) = gate(first).join(gate(second), wire, self.most_joined_tuples)? else {
                     return Ok(true);
                 };
-                self.replace(second, Gate::trivial(self.gates.memory()))?;
+                self.replace(second, Gate::trivial(self.gates.memory()), turn)?;
                 (first, joined)
             }
             _ => return Ok(true),
         };
         turn.charge(cost_of(&simpler));
-        self.replace(number, simpler.essential()?)?;
+        self.replace(number, simpler.essential()?, turn)?;
         Ok(true)
     }
 
-    fn replace(&mut self, number: u32, gate: Gate) -> Result<(), OutOfMemory> {
+    fn replace(&mut self, number: u32, gate: Gate, turn: &mut Turn<'_>) -> Result<(), OutOfMemory> {
         for &wire in &self.gates[number as usize].vars {
+            turn.charge((self.gates_of[wire as usize].len() / GATES_READ_PER_TICK) as Ticks);
             self.gates_of.retain(wire as usize, |&other| other != number);
             self.changed.push(wire)?;
         }
@@ -113,6 +116,7 @@ impl Circuit {
         let (mut relations, mut numbers, mut nodes) =
             (ClaimedVec::new(memory), ClaimedMap::new(memory), ClaimedVec::new(memory));
         for gate in self.gates.iter().filter(|gate| !gate.vars.is_empty()) {
+            turn.spend(TICKS_PER_NODE)?;
             let scope: Quad<Var> = std::array::from_fn(|column| {
                 gate.vars.get(column).copied().unwrap_or(self.edges.len() as Var)
             });
