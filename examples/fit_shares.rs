@@ -1,7 +1,8 @@
 //! Fits the methods' shares of the work on one folder of problems, and checks them on another.
 //!
 //!     python3 scripts/draw-problems.py target/release/wangbench 1 fit
-//!     python3 scripts/draw-problems.py target/release/wangbench 2 check
+//!     python3 scripts/draw-problems.py target/release/wangbench 2 fit
+//!     python3 scripts/draw-problems.py target/release/wangbench 3 check
 //!     MALLOC_MMAP_THRESHOLD_=131072 cargo run --release --features fitting --example fit_shares -- fit check
 //!
 //! Each configuration of each method is run alone on each problem, and its turns are recorded. The scheduler is then
@@ -19,14 +20,20 @@ use wangbench::solver::optimized::solve_with;
 use wangbench::solver::{Options, Settings, Tunable};
 
 /// A problem that the shipped shares do not solve within this work is left out.
-const MOST_TICKS: u64 = 1_500_000_000;
+const MOST_TICKS: u64 = 1_000_000_000;
 /// A replay ends at this many times the time of the best configuration, and at no less than this many nanoseconds more.
 const MOST_SLOWDOWN: f64 = 100.0;
 const MOST_DELAY: f64 = 1e7;
 /// A slowdown counts by its logarithm, and by this much of the square of that, so that no problem is given up for many.
-const WEIGHT_OF_OUTLIERS: f64 = 0.15;
+const WEIGHT_OF_OUTLIERS: f64 = 0.4;
 /// A number is changed only if that gains this much, so that the few problems that depend on it are not fitted too well.
 const LEAST_GAIN: f64 = 5e-4;
+/// A half-life this long is meant never to pass, and is left alone.
+const NO_DECAY: f64 = 1e12;
+/// No share falls below this, and no factor on a share below that. A method that is seldom needed on these problems may
+/// be the only one that answers a longer problem.
+const LEAST_SHARE: f64 = 1.5;
+const LEAST_FACTOR: f64 = 0.007;
 const FACTORS: [f64; 4] = [0.25, 0.6, 1.6, 4.0];
 
 struct Case {
@@ -60,12 +67,10 @@ fn record_folder(folder: &Path) -> Result<Vec<Case>, Box<dyn Error>> {
         let (problem, options) =
             (read_problem(&path)?, Options { work: Some(MOST_TICKS), ..Options::default() });
         let solution = solve_with(&problem.tiles, &problem.region, &options);
-        if solution.reason.is_some() {
-            continue;
-        }
-        // No configuration needs to be followed for much longer than all of them take together now.
-        let recording =
-            record(&problem, 300_000 + solution.statistics.total().ticks * 5 / 4, &cpu_nanoseconds);
+        // No configuration needs to be followed for much longer than the method that answers now.
+        let Some(method) = solution.statistics.answered_by else { continue };
+        let (own, total) = (solution.statistics.of(method).ticks, solution.statistics.total().ticks);
+        let recording = record(&problem, 300_000 + own + total / 4, &cpu_nanoseconds);
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         cases.extend(recording.best().map(|best| Case { name, recording, best }));
     }
@@ -77,32 +82,43 @@ fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
     values.sum::<f64>() / count
 }
 
+/// A problem counts once more for each factor of ten by which it takes over a millisecond, since users wait for those.
 fn loss(cases: &[Case], settings: &Settings) -> f64 {
-    mean(
-        cases
-            .iter()
-            .map(|case| case.slowdown(settings).0.ln())
-            .map(|log| log + WEIGHT_OF_OUTLIERS * log * log),
-    )
+    mean(cases.iter().map(|case| {
+        let (log, importance) = (case.slowdown(settings).0.ln(), 1.0 + (case.best.1 / 1e6).log10().max(0.0));
+        importance * (log + WEIGHT_OF_OUTLIERS * log * log)
+    }))
 }
 
-fn is_fitted(option: &Tunable) -> bool {
+fn is_fitted(option: &Tunable, names: &[String]) -> bool {
     let is_of_schedule = option.name.starts_with("schedule-") && !option.is_integer;
-    is_of_schedule
-        || ["-share", "-half-life", "-half-life-per-cell"].iter().any(|end| option.name.ends_with(end))
+    let is_of_share = ["-share", "-half-life", "-half-life-per-cell", "-on-course"].iter().any(|end| {
+        option.name.strip_suffix(end).is_some_and(|owner| names.contains(&format!("{owner}-share")))
+    });
+    (is_of_schedule || is_of_share) && option.default < NO_DECAY
+}
+
+fn least_value(option: &Tunable) -> f64 {
+    match option.name.as_str() {
+        name if name.starts_with("schedule-") => LEAST_FACTOR,
+        name if name.ends_with("-share") || name.ends_with("-on-course") => LEAST_SHARE,
+        _ => 0.0,
+    }
 }
 
 /// Coordinate descent from the shipped numbers. Returns the settings, and each option with its value.
 fn fit(cases: &[Case]) -> Result<(Settings, Vec<Tunable>), Box<dyn Error>> {
-    let mut options: Vec<Tunable> = Settings::options().into_iter().filter(is_fitted).collect();
+    let mut options = Settings::options();
+    let names: Vec<String> = options.iter().map(|option| option.name.clone()).collect();
+    options.retain(|option| is_fitted(option, &names));
     let (mut settings, mut has_improved) = (Settings::DEFAULT, true);
     let mut least = loss(cases, &settings);
     while std::mem::take(&mut has_improved) {
         for option in &mut options {
-            // No factor could move a number from 0, or from the top of its range where it hardly matters.
-            let jumps = if option.name.contains("half-life") { &[1e1, 1e3, 1e7, 1e9][..] } else { &[] };
+            // No factor could move a number from 0, or from where it hardly matters.
+            let jumps = if option.name.contains("half-life") { &[1e2, 1e4, 1e7, 1e9][..] } else { &[] };
             for value in FACTORS.map(|factor| factor * option.default).iter().chain(jumps) {
-                let (mut changed, text) = (settings, format!("{value:.1e}"));
+                let (mut changed, text) = (settings, format!("{:.1e}", value.max(least_value(option))));
                 if changed.set(&option.name, &text).is_ok()
                     && let changed_loss = loss(cases, &changed)
                     && changed_loss < least - LEAST_GAIN

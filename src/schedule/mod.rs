@@ -54,19 +54,22 @@ pub(crate) struct Share {
     pub weight: f64,
     /// The work after which its weight has fallen to half. After twice as much it is a third, and so on.
     pub half_life: f64,
+    /// Its weight while it is on course to need the [ordinary work](Policy::ordinary_work). That is high if its forecasts
+    /// tend to come true.
+    pub on_course: f64,
 }
 
 impl Share {
     /// A weight that does not fall.
     pub(crate) const fn constant(weight: f64) -> Self {
-        Self { weight, half_life: f64::INFINITY }
+        Self { weight, half_life: f64::INFINITY, on_course: weight }
     }
 }
 
 /// The rules that hold for all entrants of a job.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Policy {
-    /// Turns start this short and grow with the work done, so that a small job does not wait for long ones.
+    /// Turns start this short and grow with the entrant's work, so that a small job does not wait for long ones.
     pub shortest_turn: Ticks,
     pub longest_turn: Ticks,
     /// The factors on the weight of an entrant with that outlook.
@@ -75,8 +78,14 @@ pub(crate) struct Policy {
     pub on_course: f64,
     /// The least part of its weight that an entrant keeps, however long it has worked.
     pub least_decay: f64,
-    /// An entrant on course to need this much work in all has its own weight, and one that needs a tenth has ten times that.
+    /// An entrant on course to need this much work in all has its [`Share::on_course`], and one that needs a tenth has
+    /// ten times that.
     pub ordinary_work: f64,
+    /// The ordinary work grows by this times the work of the job so far. The longer the others have found nothing, the
+    /// less likely they are to finish before one that is on course.
+    pub impatience: f64,
+    /// The factor on the ordinary work for all but the entrant that is on course to finish first. One answer is enough.
+    pub behind: f64,
 }
 
 impl Policy {
@@ -89,26 +98,27 @@ impl Policy {
         on_course: 1.0,
         least_decay: 0.0,
         ordinary_work: 0.0,
+        impatience: 0.0,
+        behind: 0.0,
     };
 
-    /// Only the `leader` among those on course is hastened: one answer is enough.
-    fn weight(&self, share: Share, spent: Ticks, outlook: Outlook, is_leader: bool) -> f64 {
+    fn weight(&self, share: Share, spent: Ticks, outlook: Outlook, ordinary_work: f64) -> f64 {
         // Neither is absolute: a sign may be missed, and writing out may turn out to be too long.
         const WAITING: f64 = 1e-4;
         const FINISHING: f64 = 1e4;
         let decay = (1.0 / (1.0 + spent as f64 / share.half_life)).max(self.least_decay);
-        share.weight
-            * match outlook {
-                Outlook::Waiting => WAITING,
-                Outlook::Finishing => FINISHING,
-                Outlook::Unlikely => decay * self.unlikely,
-                Outlook::Probing => decay,
-                Outlook::Promising => decay * self.promising,
-                Outlook::OnCourse { remaining } if is_leader => {
-                    (decay * self.on_course).max(self.ordinary_work / (1.0 + spent as f64 + remaining as f64))
-                }
-                Outlook::OnCourse { .. } => decay * self.on_course,
+        let weight = share.weight * decay;
+        match outlook {
+            Outlook::Waiting => share.weight * WAITING,
+            Outlook::Finishing => share.weight * FINISHING,
+            Outlook::Unlikely => weight * self.unlikely,
+            Outlook::Probing => weight,
+            Outlook::Promising => weight * self.promising,
+            Outlook::OnCourse { remaining } => {
+                let cheapness = ordinary_work / (1.0 + spent as f64 + remaining as f64);
+                (weight * self.on_course).max(share.on_course * cheapness)
             }
+        }
     }
 }
 
@@ -158,7 +168,7 @@ impl<T> Schedule<T> {
     /// Adds an entrant. One that joins late gets turns until it has had its share of the work so far.
     pub(crate) fn enter(&mut self, entrant: T, share: Share, status: Status) {
         assert!(share.weight > 0.0, "an entrant without a share would never have a turn");
-        let weight = self.policy.weight(share, 0, status.outlook, false);
+        let weight = self.policy.weight(share, 0, status.outlook, 0.0);
         self.waiting.push(Entry { entrant, share, status, spent: 0, weight, clock: 0.0 });
     }
 
@@ -169,17 +179,20 @@ impl<T> Schedule<T> {
 
     /// Like [`next`](Self::next), among those whose next step is no longer than `longest_step`.
     pub(crate) fn next_within(&mut self, longest_step: Ticks) -> Option<(Entry<T>, Ticks)> {
-        /// A turn is this small a part of the work so far, which is about what an answer can be delayed by.
-        const TURNS_PER_DOUBLING: Ticks = 32;
+        /// A turn is this small a part of the entrant's work so far, which is about what it can delay an answer by.
+        const TURNS_PER_DOUBLING: Ticks = 16;
         let Policy { shortest_turn, longest_turn, .. } = self.policy;
-        let budget = (self.spent / TURNS_PER_DOUBLING).min(longest_turn).max(shortest_turn);
+        let budget =
+            |entry: &Entry<T>| (entry.spent / TURNS_PER_DOUBLING).min(longest_turn).max(shortest_turn);
         let end_of =
-            |entry: &Entry<T>| entry.clock + entry.status.next_step.max(budget) as f64 / entry.weight;
+            |entry: &Entry<T>| entry.clock + entry.status.next_step.max(budget(entry)) as f64 / entry.weight;
         let able =
             self.waiting.iter().enumerate().filter(|(_, entry)| entry.status.next_step <= longest_step);
         let (index, _) =
             able.map(|(index, entry)| (index, end_of(entry))).min_by(|a, b| a.1.total_cmp(&b.1))?;
-        Some((self.waiting.swap_remove(index), budget))
+        let entry = self.waiting.swap_remove(index);
+        let budget = budget(&entry);
+        Some((entry, budget))
     }
 
     /// Puts an entrant back after a turn of `ticks`.
@@ -199,9 +212,10 @@ impl<T> Schedule<T> {
             _ => None,
         };
         let least = self.waiting.iter().filter_map(remaining).min();
+        let ordinary_work = self.policy.ordinary_work + self.policy.impatience * self.spent as f64;
         for entry in &mut self.waiting {
-            entry.weight =
-                self.policy.weight(entry.share, entry.spent, entry.status.outlook, remaining(entry) == least);
+            let own = ordinary_work * if remaining(entry) == least { 1.0 } else { self.policy.behind };
+            entry.weight = self.policy.weight(entry.share, entry.spent, entry.status.outlook, own);
         }
     }
 
@@ -274,7 +288,7 @@ mod tests {
 
     #[test]
     fn a_decaying_share_gets_about_the_square_root_of_the_work() {
-        let decaying = Share { weight: 1.0, half_life: 1e6 };
+        let decaying = Share { half_life: 1e6, ..Share::constant(1.0) };
         let work =
             work_of(&[(Share::constant(1.0), Status::PROBING), (decaying, Status::PROBING)], Policy::PLAIN);
         assert_near(work[1], (2.0 * 1e6 * work[0]).sqrt());

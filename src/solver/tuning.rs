@@ -96,15 +96,21 @@ table! {
         /// The ticks of the longest turns, between which the clock is read
         longest_turn: u64 = 1_000_000, 100..=1e9;
         /// The factor on the share of a method that has seen signs against itself
-        unlikely: f64 = 0.1, 1e-6..=1;
+        unlikely: f64 = 0.007, 1e-6..=1;
         /// The factor on the share of a method that has seen signs for itself
-        promising: f64 = 8.0, 1..=1e6;
+        promising: f64 = 7.8, 1..=1e6;
         /// The least factor on the share of a method that advances steadily
-        on_course: f64 = 3.0, 1e-3..=1e6;
+        on_course: f64 = 0.077, 1e-3..=1e6;
         /// The least part of its share that a method keeps, however long it has worked
-        least_decay: f64 = 0.03, 1e-6..=1;
-        /// The method that is on course to end first has its share times this over its own ticks per cell
-        ordinary_ticks_per_cell: f64 = 6000.0, 0..=1e9;
+        least_decay: f64 = 0.0075, 1e-6..=1;
+        /// The ordinary work for each cell. A method that is on course to need a tenth of that gets ten times its weight
+        ordinary_ticks_per_cell: f64 = 210.0, 0..=1e9;
+        /// More of those for each tile of the set
+        ordinary_ticks_per_tile: f64 = 160.0, 0..=1e9;
+        /// More of those in all for each tick that the solve has taken so far
+        impatience: f64 = 1.1, 0..=1e6;
+        /// The factor on that for a method that is on course to end later
+        behind: f64 = 0.036, 0..=1;
         /// The ticks before a second thread is started
         ticks_alone: u64 = 1_000_000, 0..=1e12;
         /// The ticks that the other methods still get once clause learning is found not to fit the memory
@@ -114,15 +120,15 @@ table! {
         /// The ticks that a short trial may take at first
         ticks: u64 = 20_000, 100..=1e10;
         /// More of those for each cell that it decides
-        ticks_per_cell: u64 = 800, 1..=1e6;
+        ticks_per_cell: u64 = 2000, 1..=1e6;
         /// One in so many failed trials comes back, with so many times the work
         promotion: u64 = 3, 2..=100;
     }
     search: SearchTuning {
         /// The conflicts before the first restart in stable mode
-        first_restart: u64 = 1000, 1..=1e9;
+        first_restart: u64 = 150, 1..=1e9;
         /// The conflicts between later restarts in stable mode
-        stable_interval: u64 = 200, 1..=1e9;
+        stable_interval: u64 = 60, 1..=1e9;
         /// The conflicts between restarts in focused mode
         focused_interval: u64 = 30, 1..=1e9;
         /// The conflicts of the first stay in stable mode
@@ -169,6 +175,8 @@ table! {
         ticks: u64 = 120_000_000, 0..=1e12;
         /// More of those for each cell
         ticks_per_cell: u64 = 500, 0..=1e6;
+        /// A varied method that is on course to need no more ticks than this for each cell is not limited by those
+        steady_ticks_per_cell: u64 = 50_000, 0..=1e9;
         /// The ticks after which resampling stops, although the numbers of the tiles still drift
         resampling_ticks: u64 = 150_000_000, 0..=1e12;
         /// More of those for each cell
@@ -177,10 +185,12 @@ table! {
         radius: u32 = 8, 1..=1000;
         /// The lines from the centre of one such window to that of the next
         stride: u32 = 12, 1..=1000;
-        /// The windows after which the drift is first judged
+        /// The windows that must have changed before the drift is judged
         first_sample: u64 = 32, 1..=1e9;
         /// Resampling goes on while the squared drift is this many times what chance would give
         significance: f64 = 4.0, 0..=1e9;
+        /// After a drift, this many judgements in a row have to find none
+        judgements_after_drift: u32 = 3, 1..=30;
         /// After so many windows in a row without a change, the tiling is taken to be rigid
         rigid_after: u64 = 256, 1..=1e9;
     }
@@ -256,15 +266,25 @@ table! {
         /// A window may take this many times the work of a first trial
         patience: u64 = 6, 1..=1000;
         /// Greedy rows get this many times less work for each cell than a trial
-        greedy_discount: u64 = 16, 1..=1000;
+        greedy_discount: u64 = 40, 1..=1000;
         /// Greedy rows end after this many attempts
         most_greedy_attempts: u32 = 2000, 1..=1e9;
-        /// The longest side of a block of the rolling horizon
-        block_side: u32 = 32, 1..=10_000;
-        /// The lines ahead of a block that its search propagates into
-        look_ahead: u32 = 8, 0..=1000;
-        /// The lines ahead of a block that its search decides, beside the radius of the repair
-        decided_margin: u32 = 2, 0..=1000;
+        /// The side of the blocks that wave function collapse decides one after another
+        block_side: u32 = 12, 2..=10_000;
+        /// It is expected to succeed on a set with more tiles than this
+        many_tiles: u64 = 150, 0..=1e5;
+        /// That expectation ends once a block has taken this many ticks for each tile
+        patience_per_tile: u64 = 150_000, 0..=1e9;
+        /// Without a seed, it draws by the weights to this power
+        weight_exponent: u32 = 4, 1..=8;
+        /// It passes on every loss of a cell that has no more than this many tiles left
+        eager_tiles: u32 = 64, 1..=1e5;
+        /// A cell with more waits until it has lost one in this many
+        lazy_divisor: u32 = 9, 1..=1e5;
+        /// The revisions that failed choices may waste in a block before a window is erased
+        revisions_before_erasure: u64 = 2500, 0..=1e12;
+        /// The square of the radius of an erasure grows by one for this many wasted revisions
+        revisions_per_erased_cell: u64 = 150, 1..=1e12;
     }
     augmenting: AugmentingTuning {
         /// A draft is hopeless once a try has left this many more mismatches than it has mended
@@ -425,6 +445,10 @@ table! {
     cdcl: CdclTuning {
         /// A search that has never had this share of the edges decided is confined to a part of the region
         confined_below: f64 = 0.25, 0..=1;
+        /// A confined search is favoured while it has a conflict in this many decisions
+        decisions_per_conflict: u64 = 6, 1..=1e6;
+        /// Before its first conflict, it is favoured up to this many ticks for each cell
+        brisk_ticks_per_cell: u64 = 500, 0..=1e6;
         /// Clauses of up to this many literals are copied round a torus or cylinder without conditions
         most_translated_literals: u16 = 3, 0..=8;
     }

@@ -41,7 +41,7 @@ pub fn eager() -> Settings {
             Settings::DEFAULT,
             "schedule-shortest-turn=1000 schedule-longest-turn=5000 schedule-ticks-alone=0 trials-ticks=2000
              sweep-least-cells-per-strip=1 sweep-takes-any-region=1 sweep-least-lines-for-gliders=0 blocks-conflicts-per-size=1
-             lns-block-side=3 lns-look-ahead=1 lns-first-radius=1 lns-decided-margin=0 coloring-rounding-interval=4
+             lns-block-side=2 lns-first-radius=1 lns-eager-tiles=2 lns-revisions-before-erasure=20 coloring-rounding-interval=4
              search-first-restart=4 search-stable-interval=2 search-focused-interval=1 search-stable-length=8
              search-focused-length=8 search-reduction-interval=4 search-reduction-growth=1 search-first-minimization=0
              search-longest-backjump=0",

@@ -109,7 +109,7 @@ fn blocks_tile_a_large_region_and_windows_find_the_part_that_has_no_tiling() {
             problem.region = builder.build().unwrap();
         }
         let mut options =
-            Options { proof: true, ..alone(if expected { "lns-rolling" } else { "windows" }, 1 << 30) };
+            Options { proof: true, ..alone(if expected { "lns-collapse" } else { "windows" }, 1 << 30) };
         options.settings = changed(options.settings, "lns-block-side=9");
         judge.solve(&problem, expected, seed, options);
     }

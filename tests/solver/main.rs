@@ -4,11 +4,14 @@
 mod circuits;
 #[path = "../common/mod.rs"]
 mod common;
+mod cuts;
 mod judge;
 mod limits;
 mod listing;
 mod locality;
+mod maps;
 mod methods;
+mod options;
 mod problems;
 mod seeds;
 mod shipped;

@@ -19,7 +19,7 @@ fn varied(problem: &Problem, seed: u64, settings: Settings) -> Tiling {
 fn only_resampled() -> Settings {
     changed(
         Settings::DEFAULT.only(&[Method::Periodic, Method::Lns]),
-        "lns-greedy-share=0 lns-rolling-share=0",
+        "lns-greedy-share=0 lns-collapse-share=0",
     )
 }
 

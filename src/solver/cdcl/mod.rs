@@ -21,11 +21,12 @@
 //! | `network`, `table`, `dense`, `sparse` | The problem, and the two ways to store a table |
 //! | `values`, `large_set`, `variable` | Sets of values, and what is kept of a variable |
 //! | `search`, `setup`, `searcher` | The main loop, how it is made, and its interface |
-//! | `propagate`, `clauses` | The trail, and propagation of tables and learned clauses |
+//! | `propagate`, `agenda`, `clauses` | The trail, and propagation of tables and learned clauses |
 //! | `analyze`, `explain`, `minimize`, `lift` | Learning a clause, and going back |
 //! | `decide`, `order`, `strategy`, `restart` | Choosing variables and values, and restarting |
 //! | `enumerate`, `export`, `invariants` | Listing all solutions; clauses for proofs and other threads; self-checks |
 
+mod agenda;
 mod analyze;
 mod clauses;
 mod decide;
@@ -50,6 +51,7 @@ mod table;
 mod values;
 mod variable;
 
+pub use agenda::Agenda;
 pub use export::{LearnedClause, Tracer};
 pub use network::{Consistent, NO_NODE, NO_TABLE, Network, NodeId, Var};
 pub use searcher::{NO_TUPLE, Searcher, Solution};

@@ -1,5 +1,6 @@
 //! The trail, and propagation of tables and learned clauses to their common fixpoint.
 
+use super::agenda::Agenda;
 use super::clauses::ClauseId;
 use super::network::{NodeId, Var};
 use super::search::{Search, domains_of};
@@ -103,6 +104,9 @@ impl<T: Table> Search<T> {
             top.cursor = top.cursor.min(self.cursor);
         }
         (self.noticed, self.propagated) = (self.trail.len(), self.trail.len());
+        if T::IS_LAZY {
+            self.agenda.clear();
+        }
         self.restarts.targeted = self.restarts.targeted.min(self.trail.len());
     }
 
@@ -133,17 +137,21 @@ impl<T: Table> Search<T> {
                 top.is_out_of_order = true;
             }
         }
-        while self.propagated < self.trail.len() {
+        while self.propagated < self.trail.len() || T::IS_LAZY && !self.agenda.is_empty() {
             if self.effort.ticks >= limit {
                 return Ok(());
             }
             if self.noticed < self.trail.len() {
                 self.notice_next_event()?;
-            } else {
+            } else if self.propagated < self.trail.len() {
                 self.propagated += 1;
-                if self.is_worth_passing_on(self.propagated - 1) {
-                    self.pass_on(self.propagated - 1)?;
+                if T::IS_LAZY {
+                    self.put_off(self.propagated - 1)?
+                } else {
+                    self.pass_on(self.propagated - 1)?
                 }
+            } else if let Some((position, _)) = self.agenda.pop() {
+                self.pass_on(position as usize)?;
             }
         }
         if self.levels.is_empty() {
@@ -175,10 +183,7 @@ impl<T: Table> Search<T> {
     ///
     /// That only delays conflicts. Every node is revised when one of its variables gets down to one value.
     #[inline(always)]
-    fn is_worth_passing_on(&self, position: usize) -> bool {
-        if !T::IS_LAZY {
-            return true;
-        }
+    fn put_off(&mut self, position: usize) -> Result<(), Halt> {
         let event = &self.trail[position];
         let later = self.events_of(event.var).take_while(|later| !std::ptr::eq(*later, event));
         let after =
@@ -186,7 +191,14 @@ impl<T: Table> Search<T> {
         // The exponent and the first bits of a float's mantissa number the marks.
         let mark =
             |len: u32| (len as f32).to_bits() >> (f32::MANTISSA_DIGITS - 1 - self.tuning.lazy_precision);
-        after <= self.tuning.eager_values || mark(after) != mark(after + event.removed.len())
+        let left = self.domains[event.var as usize].len();
+        if left > 1 && (after <= self.tuning.eager_values || mark(after) != mark(after + event.removed.len()))
+        {
+            self.agenda
+                .push(position as u32, Agenda::<u32>::class_of(left))
+                .map_err(|shortage| self.halt_for(shortage))?;
+        }
+        Ok(())
     }
 
     /// Revises the nodes that have not seen the event at `position`.

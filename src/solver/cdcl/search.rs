@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::agenda::Agenda;
 use super::analyze::Analysis;
 use super::clauses::Clauses;
 use super::enumerate::Branch;
@@ -68,9 +69,11 @@ pub struct Search<T: Table> {
     /// The nodes that may have yet to be revised for the first time.
     pub unrevised: Range<NodeId>,
     /// Propagation reads the trail twice. The events before `noticed` have reached the clauses that watch their
-    /// variable, and its nodes too if it has one value left. Those before `propagated` have reached all their nodes.
+    /// variable, and its nodes too if it has one value left. Those before `propagated` have reached all their nodes,
+    /// or with lazy tables wait on the `agenda`.
     pub noticed: usize,
     pub propagated: usize,
+    pub agenda: Agenda<u32>,
     /// The number of events that have left the trail. Added to a place on the trail, it gives a time that never
     /// repeats, by which a node can tell whether it has seen an event.
     pub clock_offset: u64,

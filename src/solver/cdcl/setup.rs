@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::agenda::Agenda;
 use super::clauses::Clauses;
 use super::network::{Consistent, NO_NODE, NO_TABLE, Network, NodeId};
 use super::order::Order;
@@ -70,6 +71,7 @@ impl<T: Table> Search<T> {
             levels: ClaimedVec::with_capacity(open / 2, &memory)?,
             noticed: 0,
             propagated: 0,
+            agenda: Agenda::new(&memory),
             clock_offset: BEFORE_THE_SEARCH,
             lifting: None,
             clauses: Clauses::new(&memory),

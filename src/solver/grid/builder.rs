@@ -10,7 +10,7 @@ use crate::limits::{Memory, OutOfMemory, Reason, Ticks};
 use crate::solver::cdcl::{Consistent, NO_TABLE, Network, Quad, Strategy, Tables, Var};
 use crate::solver::model::{ANY, Rule, Task, Window};
 use crate::solver::turn::Turn;
-use crate::wang::{Color, EdgeRun, Pin, Region, Side, TileId};
+use crate::wang::{Color, EdgeRun, Pin, Side, TileId};
 
 const TICKS_PER_NODE: Ticks = 8;
 const TICKS_PER_CONDITION: Ticks = 12;
@@ -22,8 +22,8 @@ pub(crate) struct GridBuilder<'a> {
     task: Task<'a>,
     pub shape: Shape,
     pub network: Network,
-    /// Where it starts from arc consistent domains: those, and the window of the region that it is.
-    root: Option<(&'a RootDomains, Window)>,
+    /// The arc consistent domains to start from, if it is the whole region.
+    root: Option<&'a RootDomains>,
     /// Room for a set of tiles.
     tile_bits: ClaimedVec<u64>,
 }
@@ -83,22 +83,12 @@ impl<'a> GridBuilder<'a> {
         Ok(builder)
     }
 
-    /// A window of the region that starts from the root's domains. Its sides keep the colours that the rest of the
-    /// region allows them.
-    pub fn of_root(
-        task: Task<'a>,
-        root: &'a RootDomains,
-        window: Window,
-        turn: &mut Turn<'_>,
-    ) -> Result<Self, Reason> {
+    /// The whole region, which starts from the root's domains.
+    pub fn of_root(task: Task<'a>, root: &'a RootDomains, turn: &mut Turn<'_>) -> Result<Self, Reason> {
         let (mut builder, rules) =
-            (Self::of_cells(task, Shape::of_window(task.region, window), turn)?, task.rules(turn)?);
-        builder.root = Some((root, window));
-        let rule_at = |x: u32, y: u32| {
-            let (x, y) = window.locate(task.region, x, y);
-            rules.at(x, y)
-        };
-        builder.apply_rules(rule_at, turn)?;
+            (Self::of_cells(task, Shape::whole(task.region), turn)?, task.rules(turn)?);
+        builder.root = Some(root);
+        builder.apply_rules(|x, y| rules.at(x, y), turn)?;
         Ok(builder)
     }
 
@@ -188,29 +178,16 @@ impl<'a> GridBuilder<'a> {
         Ok(())
     }
 
-    /// Prescribes a colour for one side of a cell. In a grid that starts from the root, that must be an outer side.
+    /// Prescribes a colour for one side of a cell.
     pub fn fix(&mut self, x: u32, y: u32, side: Side, color: Color) -> Result<(), OutOfMemory> {
         self.network.fix(self.shape.node(x, y), side as usize, self.task.tables.palette()?.value(side, color))
     }
 
     pub fn finish(self, strategy: Strategy, turn: &mut Turn<'_>) -> Result<Grid, Reason> {
         let (task, shape) = (self.task, self.shape);
-        let from_root = self.root.map(|(root, window)| {
-            let is_whole = window == Window::whole(task.region);
-            move |var: Var| {
-                root.domain(if is_whole { var } else { variable_in_region(task.region, window, var) })
-            }
-        });
+        let from_root = self.root.map(|root| move |var: Var| root.domain(var));
         let consistent = from_root.as_ref().map(|domain| domain as Consistent<'_>);
         let search = self.network.into_search(consistent, strategy, task.tuning.search, turn)?;
         Ok(Grid { shape, search, allowance: Ticks::MAX })
     }
-}
-
-/// The variable of the whole region's grid that a variable of a window's grid stands for.
-fn variable_in_region(region: &Region, window: Window, var: Var) -> Var {
-    let (x, y, side) = Shape::of_window(region, window).place_of_variable(var);
-    let is_beyond = if side == Side::North { y == window.height } else { x == window.width };
-    let (x, y) = window.locate(region, x.min(window.width - 1), y.min(window.height - 1));
-    Shape::whole(region).scope(x, y)[if is_beyond { side.opposite() } else { side } as usize]
 }

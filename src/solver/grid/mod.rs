@@ -19,7 +19,7 @@ pub(crate) use tracer::{Edge, ProofTracer};
 pub(crate) use write::{cut_holes, lay};
 
 use super::cdcl::{RestartPolicy, Searcher, Strategy, Tracer, Value, Var};
-use super::model::{Task, Window};
+use super::model::Task;
 use super::turn::Turn;
 use crate::limits::{Reason, Ticks};
 use crate::wang::Tiling;
@@ -42,7 +42,7 @@ impl Grid {
         strategy: Strategy,
         turn: &mut Turn<'_>,
     ) -> Result<Self, Reason> {
-        GridBuilder::of_root(task, root, Window::whole(task.region), turn)?.finish(strategy, turn)
+        GridBuilder::of_root(task, root, turn)?.finish(strategy, turn)
     }
 
     /// Completes a tiling from some values that are known to be part of one, and that leave little to search.

@@ -1,19 +1,17 @@
 //! Tiling a window anew, so that it meets its own conditions and fits the tiles around it. This is the step of a large
 //! neighbourhood search, whichever way the windows are chosen.
 
-use std::sync::Arc;
-
 use super::Grid;
 use super::builder::GridBuilder;
-use super::root::RootDomains;
+
 use super::shape::SCANS;
-use crate::collections::ClaimedVec;
+
 use crate::limits::{Reason, Ticks};
-use crate::solver::cdcl::{RestartPolicy, Sequence, Strategy};
+use crate::solver::cdcl::{RestartPolicy, Strategy};
 use crate::solver::model::{CellRules, Task, Window};
 use crate::solver::random::mix;
 use crate::solver::turn::Turn;
-use crate::wang::{Side, TileId, Tiling};
+use crate::wang::{TileId, Tiling};
 
 const TICKS_PER_WINDOW: Ticks = 1000;
 const TICKS_PER_CELL: Ticks = 15;
@@ -21,22 +19,18 @@ const TICKS_PER_CELL: Ticks = 15;
 /// Says something of each position of the region.
 type Predicate<'a> = &'a dyn Fn(u32, u32) -> bool;
 
-/// A tiling under way, and what a window's search is to make of it.
+/// A tiling under way.
 #[derive(Clone, Copy)]
 pub(crate) struct Surroundings<'a> {
     pub tiling: &'a Tiling,
     /// The cells that have a tile. Where one of them lies next to the window, the window has to fit it.
     pub is_laid: Predicate<'a>,
-    /// The cells of the window that need a tile. The others only look ahead by propagation. `None` is all of them.
-    pub is_decided: Option<Predicate<'a>>,
-    /// The domains to start from, if the whole region has been propagated.
-    pub root: Option<&'a RootDomains>,
 }
 
 impl<'a> Surroundings<'a> {
     /// A tiling that has a tile in every cell.
     pub fn complete(tiling: &'a Tiling) -> Self {
-        Self { tiling, is_laid: &|_, _| true, is_decided: None, root: None }
+        Self { tiling, is_laid: &|_, _| true }
     }
 }
 
@@ -57,8 +51,8 @@ pub(crate) struct WindowSearch {
 }
 
 impl WindowSearch {
-    /// With a seed, the number of the `attempt` chooses the tiles. If all cells are decided it also chooses the corner
-    /// to begin at, so that many windows together favour no direction.
+    /// With a seed, the number of the `attempt` chooses the tiles and the corner to begin at, so that many windows together
+    /// favour no direction.
     pub fn new<'a>(
         task: Task<'a>,
         around: Surroundings<'a>,
@@ -67,29 +61,12 @@ impl WindowSearch {
         turn: &mut Turn<'_>,
     ) -> Result<Self, Reason> {
         turn.charge(TICKS_PER_WINDOW);
-        let mut builder = match around.root {
-            Some(root) => GridBuilder::of_root(task, root, window, turn)?,
-            None => {
-                let mut rules = CellRules::new(task.memory);
-                rules.read(task.region, task.conditions(turn)?, window, turn)?;
-                GridBuilder::of_window(task, window, |x, y| rules.at(x, y), turn)?
-            }
-        };
+        let mut rules = CellRules::new(task.memory);
+        rules.read(task.region, task.conditions(turn)?, window, turn)?;
+        let mut builder = GridBuilder::of_window(task, window, |x, y| rules.at(x, y), turn)?;
         fit_surroundings(task, &mut builder, around, window)?;
-        let shape = builder.shape;
-        let sequence = match around.is_decided {
-            Some(is_decided) => {
-                let decided = (0..shape.places() as u32).filter(|&node| {
-                    let (x, y) = shape.place_of_node(node);
-                    let (x, y) = window.locate(task.region, x, y);
-                    is_decided(x, y)
-                });
-                Sequence::Listed(Arc::new(ClaimedVec::collect(decided, task.memory)?))
-            }
-            None => shape.scan(task.seed.map_or(0, |seed| mix(seed, attempt) % SCANS)),
-        };
         let strategy = Strategy {
-            sequence,
+            sequence: builder.shape.scan(task.seed.map_or(0, |seed| mix(seed, attempt) % SCANS)),
             preference: task.preference(attempt),
             restart_policy: RestartPolicy::Stable,
         };
@@ -145,21 +122,12 @@ fn fit_surroundings(
     around: Surroundings<'_>,
     window: Window,
 ) -> Result<(), Reason> {
-    let (region, Window { width, height, .. }) = (task.region, window);
-    for side in Side::ALL {
-        let (len, spans_axis) = if side.is_horizontal() {
-            (width, height == region.height())
-        } else {
-            (height, width == region.width())
-        };
-        for along in (0..len).filter(|_| !spans_axis) {
-            let (x, y) = [(along, 0), (width - 1, along), (along, height - 1), (0, along)][side as usize];
-            let cell = Some(window.locate(region, x, y)).filter(|&(x, y)| region.contains(x, y));
-            let neighbor =
-                cell.and_then(|(x, y)| region.neighbor(x, y, side)).filter(|&(x, y)| (around.is_laid)(x, y));
-            if let Some(tile) = neighbor.and_then(|(x, y)| around.tiling.get(x, y)) {
-                builder.fix(x, y, side, task.tiles.color_at(tile, side.opposite()))?;
-            }
+    for ((x, y), side) in window.outer_sides(task.region) {
+        let cell = Some(window.locate(task.region, x, y)).filter(|&(x, y)| task.region.contains(x, y));
+        let neighbor =
+            cell.and_then(|(x, y)| task.region.neighbor(x, y, side)).filter(|&(x, y)| (around.is_laid)(x, y));
+        if let Some(tile) = neighbor.and_then(|(x, y)| around.tiling.get(x, y)) {
+            builder.fix(x, y, side, task.tiles.color_at(tile, side.opposite()))?;
         }
     }
     Ok(())

@@ -280,7 +280,6 @@ pub(crate) struct Root {
 
 impl Root {
     /// The work that it has taken so far, on the turns of all methods.
-    #[cfg(feature = "fitting")]
     pub fn spent(&self) -> Ticks {
         self.spent.load(Ordering::Relaxed)
     }

@@ -55,6 +55,8 @@ pub(super) struct Allotment {
     /// The ticks after which that weight has fallen to half, and more of those for each cell of the region.
     pub half_life: f64,
     pub half_life_per_cell: f64,
+    /// Its weight while it is on course to need the ordinary work.
+    pub on_course: f64,
 }
 
 /// Makes a worker, unless it has nothing to offer this problem. The last argument is its number among its copies.
@@ -67,6 +69,8 @@ pub(super) enum Trait {
     Refutes,
     /// Its tilings follow a seed, and repeat nothing on purpose.
     Varied,
+    /// It takes the cells in no fixed order, so its tilings show no direction of their own.
+    Undirected,
     /// Each thread adds a copy of it.
     Copied,
     /// It always answers, given time and memory.
@@ -90,124 +94,130 @@ struct Row {
 
 const fn configuration(
     name: &'static str,
-    [share, half_life, half_life_per_cell]: [f64; 3],
+    [share, half_life, half_life_per_cell, on_course]: [f64; 4],
     traits: &'static [Trait],
     start: Start,
 ) -> Configuration {
-    Configuration { name, traits, allotment: Allotment { share, half_life, half_life_per_cell }, start }
+    Configuration {
+        name,
+        traits,
+        allotment: Allotment { share, half_life, half_life_per_cell, on_course },
+        start,
+    }
 }
 
 fn boxed<'a>(worker: impl Worker + 'a) -> Option<Box<dyn Worker + 'a>> {
     Some(Box::new(worker))
 }
 
-use Trait::{Complete, Copied, Refutes, Varied};
+use Trait::{Complete, Copied, Refutes, Undirected, Varied};
 
-/// The three numbers of a configuration are its share, its half-life, and its half-life per cell.
+/// The four numbers of a configuration are those of an [`Allotment`], in order. A half-life of 1e12 is not fitted: those
+/// searches have to keep their shares on problems that are too long to fit on.
 #[rustfmt::skip]
 const REGISTRY: [Row; 14] = [
     Row {
         method: Method::Backtracking, name: "backtracking",
         help: "Backtracks with arc consistency and no learning, on a tiny region or one with many pins",
         configurations: &[
-            configuration("", [2048.0, 1e6, 0.0], &[Refutes], |task, _, _| backtracking::start(task)),
+            configuration("", [300.0, 16000.0, 240.0, 2048.0], &[Refutes], |task, _, _| backtracking::start(task)),
         ],
     },
     Row {
         method: Method::Sweep, name: "sweep",
         help: "Propagates line by line, contracts the wires, and searches what is left",
         configurations: &[
-            configuration("", [32.0, 1e12, 0.0], &[Refutes, Varied], |task, shared, _| boxed(sweep::Sweep::new(task, shared)?)),
+            configuration("", [7.7, 100.0, 0.0, 32.0], &[Refutes, Varied], |task, shared, _| boxed(sweep::Sweep::new(task, shared)?)),
         ],
     },
     Row {
         method: Method::Windows, name: "windows",
         help: "Refutes a small window, round a condition or in the middle",
         configurations: &[
-            configuration("", [5.0, 1e5, 10.0], &[Refutes], |task, shared, _| boxed(windows::Windows::new(task, shared))),
+            configuration("", [1.5, 100.0, 0.62, 1.5], &[Refutes], |task, shared, _| boxed(windows::Windows::new(task, shared))),
         ],
     },
     Row {
         method: Method::Coloring, name: "coloring",
         help: "Refutes by weights on colours: parity, area, periodic colourings and the linear relaxation",
         configurations: &[
-            configuration("periodic", [9.0, 5e5, 0.0], &[Refutes], |task, _, _| boxed(coloring::PeriodicWeights::new(task)?)),
-            configuration("relaxation", [1.0, 1e8, 0.0], &[Refutes], |task, shared, _| boxed(coloring::Relaxation::new(task, shared)?)),
+            configuration("periodic", [88.0, 10000.0, 0.0, 9.0], &[Refutes], |task, _, _| boxed(coloring::PeriodicWeights::new(task)?)),
+            configuration("relaxation", [1.5, 2.5e7, 0.0, 1.5], &[Refutes], |task, shared, _| boxed(coloring::Relaxation::new(task, shared)?)),
         ],
     },
     Row {
         method: Method::Transfer, name: "transfer",
         help: "Dynamic programming on the colours that cross a line, for strips",
         configurations: &[
-            configuration("", [3.5, 3e6, 100.0], &[Refutes], |task, _, _| boxed(transfer::Transfer::new(task))),
+            configuration("", [3.5, 400.0, 640.0, 8.4], &[Refutes], |task, _, _| boxed(transfer::Transfer::new(task))),
         ],
     },
     Row {
         method: Method::Periodic, name: "periodic",
         help: "Repeats a small torus or a few small rectangles, and repairs what conditions that breaks",
         configurations: &[
-            configuration("tori", [15.0, 1e6, 0.0], &[], |task, _, _| boxed(periodic::Tori::new(task))),
-            configuration("repair", [2.0, 1e5, 10.0], &[], |task, _, _| boxed(periodic::RepairedTorus::new(task)?)),
-            configuration("guillotine", [10.0, 1e8, 0.0], &[], |task, _, _| boxed(periodic::Guillotine::new(task)?)),
+            configuration("tori", [96.0, 90000.0, 0.0, 15.0], &[], |task, _, _| boxed(periodic::Tori::new(task))),
+            configuration("repair", [2.4, 100.0, 2.5, 1.5], &[], |task, _, _| boxed(periodic::RepairedTorus::new(task)?)),
+            configuration("guillotine", [40.0, 4e9, 0.0, 10.0], &[], |task, _, _| boxed(periodic::Guillotine::new(task)?)),
         ],
     },
     Row {
         method: Method::Lns, name: "lns",
         help: "Large neighbourhood search: lays rows or blocks in order, and searches a window at each dead end",
         configurations: &[
-            configuration("greedy", [4.0, 1e5, 200.0], &[Varied], |task, _, _| boxed(lns::Greedy::new(task)?)),
-            configuration("rolling", [3.0, 1e12, 0.0], &[Varied], |task, shared, _| boxed(lns::RollingHorizon::new(task, shared)?)),
+            configuration("greedy", [1.5, 6e6, 50.0, 1.5], &[Varied], |task, _, _| boxed(lns::Greedy::new(task)?)),
+            configuration("collapse", [1.8, 100.0, 1.6, 2.9], &[Varied, Undirected], |task, _, _| boxed(lns::Collapse::new(task)?)),
         ],
     },
     Row {
         method: Method::Augmenting, name: "augmenting",
         help: "Mends the mismatches of a draft along augmenting paths, or refutes by a cut",
         configurations: &[
-            configuration("", [5.0, 1e6, 1000.0], &[Refutes], |task, shared, _| boxed(augmenting::Augmenting::new(task, shared)?)),
+            configuration("", [3.0, 9e5, 1000.0, 320.0], &[Refutes], |task, shared, _| boxed(augmenting::Augmenting::new(task, shared)?)),
         ],
     },
     Row {
         method: Method::Balanced, name: "balanced",
         help: "Fills rows with balanced words, for tile sets that multiply numbers",
         configurations: &[
-            configuration("", [32.0, 3e8, 0.0], &[], |task, shared, _| translating(task, shared, |task, _| boxed(balanced::Balanced::new(task)?))),
+            configuration("", [82.0, 3e8, 0.0, 32.0], &[], |task, shared, _| translating(task, shared, |task, _| boxed(balanced::Balanced::new(task)?))),
         ],
     },
     Row {
         method: Method::Supertiles, name: "supertiles",
         help: "Tiles with ever larger supertiles, for tile sets that build a hierarchy",
         configurations: &[
-            configuration("fusion", [14.0, 3e7, 0.0], &[], |task, shared, _| translating(task, shared, |task, shared| boxed(supertiles::Fusion::new(task, shared)))),
-            configuration("growth", [4.0, 3e6, 1000.0], &[Varied], |task, shared, _| translating(task, shared, |task, _| boxed(supertiles::Growth::new(task)?))),
+            configuration("fusion", [90.0, 7.5e6, 0.0, 14.0], &[], |task, shared, _| translating(task, shared, |task, shared| boxed(supertiles::Fusion::new(task, shared)))),
+            configuration("growth", [26.0, 1e9, 100.0, 42.0], &[Varied], |task, shared, _| translating(task, shared, |task, _| boxed(supertiles::Growth::new(task)?))),
         ],
     },
     Row {
         method: Method::Blocks, name: "blocks",
         help: "Clause learning with all valid blocks of cells as the tiles",
         configurations: &[
-            configuration("", [9.0, 1e12, 0.0], &[Refutes, Copied], |task, shared, copy| boxed(blocks::Blocks::new(task, shared, copy))),
+            configuration("", [8.4, 1e12, 0.0, 9.0], &[Refutes, Copied], |task, shared, copy| boxed(blocks::Blocks::new(task, shared, copy))),
         ],
     },
     Row {
         method: Method::Elimination, name: "elimination",
         help: "Clause learning with one variable for each wire of a circuit, and small gates joined",
         configurations: &[
-            configuration("", [4.5, 1e12, 0.0], &[Refutes], |task, shared, _| boxed(elimination::Elimination::new(task, shared)?)),
+            configuration("", [29.0, 1e12, 0.0, 4.5], &[Refutes], |task, shared, _| boxed(elimination::Elimination::new(task, shared)?)),
         ],
     },
     Row {
         method: Method::BitParallel, name: "bit-parallel",
         help: "Backtracks in 512 branches at once, where a few choices settle all the rest",
         configurations: &[
-            configuration("", [40.0, 1e12, 0.0], &[Refutes], |task, shared, _| boxed(bit_parallel::BitParallel::new(task, shared))),
+            configuration("", [2.2, 1e12, 0.0, 40.0], &[Refutes], |task, shared, _| boxed(bit_parallel::BitParallel::new(task, shared))),
         ],
     },
     Row {
         method: Method::Cdcl, name: "cdcl",
         help: "Conflict-driven clause learning on the whole region. It is the one method that always answers",
         configurations: &[
-            configuration("restarts", [6.0, 3e6, 6000.0], &[Refutes, Varied], |task, shared, _| boxed(cdcl::Restarts::new(task, shared))),
-            configuration("long", [11.0, 1e12, 0.0], &[Refutes, Varied, Copied, Complete], |task, shared, copy| boxed(cdcl::LongRun::new(task, shared, copy))),
+            configuration("restarts", [2.4, 100.0, 3500.0, 3.5], &[Refutes, Varied], |task, shared, _| boxed(cdcl::Restarts::new(task, shared))),
+            configuration("long", [1.7, 1e12, 0.0, 270.0], &[Refutes, Varied, Copied, Complete], |task, shared, copy| boxed(cdcl::LongRun::new(task, shared, copy))),
         ],
     },
 ];

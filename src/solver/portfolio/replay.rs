@@ -11,8 +11,8 @@ use crate::solver::turn::Turn;
 
 /// The sets of signs that methods can give each other, as bits.
 const SIGN_SETS: usize = 1 << Shared::SIGNS;
-/// In a fresh process, about this long goes to reading a method's code for the first time.
-const NANOSECONDS_TO_LOAD: f64 = 10_000.0;
+/// In a fresh process, about this long goes to touching a method's code and its first memory.
+const NANOSECONDS_TO_LOAD: f64 = 25_000.0;
 
 /// A recorded turn.
 struct Step {
@@ -44,6 +44,7 @@ struct Trace {
 #[derive(Default)]
 pub struct Recording {
     cells: u64,
+    tiles: usize,
     traces: Vec<Trace>,
 }
 
@@ -67,7 +68,7 @@ impl Recording {
         most: Ticks,
         clock: &dyn Fn() -> f64,
     ) {
-        self.cells = task.region.positions();
+        (self.cells, self.tiles) = (task.region.positions(), task.tiles.len());
         let Some(mut worker) = (CONFIGURATIONS[configuration].1.start)(task, shared, 0) else { return };
         let (mut steps, mut spent) = (vec![Step::after(Some(&*worker), shared, 0, NANOSECONDS_TO_LOAD)], 0);
         let end = loop {
@@ -99,7 +100,7 @@ impl Recording {
 
     /// The solve under these settings' shares, for at most `limit` nanoseconds.
     pub fn replay(&self, settings: &Settings, limit: f64) -> Replayed {
-        let mut schedule = Schedule::new(settings.policy(self.cells));
+        let mut schedule = Schedule::new(settings.policy(self.cells, self.tiles));
         for trace in &self.traces {
             if let Some(share) = settings.share(trace.configuration, self.cells) {
                 schedule.enter(Player { trace, played: 0, nanoseconds: 0.0 }, share, Status::PROBING);

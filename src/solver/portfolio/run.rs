@@ -6,7 +6,7 @@ use super::statistics::Statistics;
 use super::team::{self, Job};
 use crate::limits::{OutOfMemory, Reason, Ticks};
 use crate::schedule::{Entry, Outlook, Schedule, Status};
-use crate::solver::methods::lns::Resampling;
+use crate::solver::methods::lns::{Bias, Resampling};
 use crate::solver::model::{Outcome, Task, Worker};
 use crate::solver::proof::Proof;
 use crate::solver::shared::Shared;
@@ -101,7 +101,9 @@ impl<'a> Run<'a> {
     fn new(request: Request<'a>) -> Self {
         Self {
             request,
-            schedule: Schedule::new(request.settings.policy(request.task.region.positions())),
+            schedule: Schedule::new(
+                request.settings.policy(request.task.region.positions(), request.task.tiles.len()),
+            ),
             goal: Goal::AnyAnswer,
             statistics: Statistics::default(),
             next_report: request.task.tuning.schedule.longest_turn,
@@ -125,6 +127,17 @@ impl<'a> Run<'a> {
             Goal::AnyAnswer => true,
             Goal::Proof => configuration.is(Trait::Refutes),
             Goal::VariedTiling(_) => configuration.is(Trait::Varied),
+        }
+    }
+
+    /// An entrant that is on course may finish. But a varied tiling is only a wish, and not worth every wait.
+    fn needs_no_grace(task: Task<'_>, goal: &Goal, entry: &Entry<Entrant<'_>>) -> bool {
+        match (goal, entry.status().outlook) {
+            (Goal::VariedTiling(_), Outlook::OnCourse { remaining }) => {
+                let most = task.tuning.variety.steady_ticks_per_cell.saturating_mul(task.region.positions());
+                entry.spent().saturating_add(remaining) <= most
+            }
+            _ => is_steady(entry.status()),
         }
     }
 
@@ -192,11 +205,9 @@ impl<'a> Run<'a> {
     fn look_around(&mut self) {
         let Request { task, most_work, on_progress, .. } = self.request;
         let (goal, is_out_of_grace) = (&self.goal, self.grace == Some(0));
-        // A varied tiling is only a wish, so its time is limited whatever the outlook.
-        let may_stay =
-            |entry: &Entry<Entrant<'_>>| is_steady(entry.status()) && !matches!(goal, Goal::VariedTiling(_));
         self.schedule.retain(|entry| {
-            Self::serves_goal(goal, entry.entrant.configuration()) && (!is_out_of_grace || may_stay(entry))
+            Self::serves_goal(goal, entry.entrant.configuration())
+                && (!is_out_of_grace || Self::needs_no_grace(task, goal, entry))
         });
         self.schedule.refresh(|entrant| entrant.worker.as_ref().map(|worker| worker.status()));
         if self.schedule.spent() >= self.next_report {
@@ -213,9 +224,9 @@ impl<'a> Run<'a> {
         let goal = std::mem::replace(&mut self.goal, Goal::AnyAnswer);
         let tiling = match (self.ending.take().expect("the solve is over"), goal) {
             (Ending::Refuted(proof), _) => return (Ok((Answer::Unsat, proof)), self.statistics),
-            (Ending::Tiled(tiling), _) => self.resampled(tiling, true),
-            (Ending::GaveUp(Reason::Memory(_) | Reason::NoMethod), Goal::VariedTiling(plain)) => {
-                self.resampled(plain, false)
+            (Ending::Tiled(tiling), _)
+            | (Ending::GaveUp(Reason::Memory(_) | Reason::NoMethod), Goal::VariedTiling(tiling)) => {
+                self.resampled(tiling)
             }
             (Ending::GaveUp(reason), _) => Err(reason),
         };
@@ -226,12 +237,18 @@ impl<'a> Run<'a> {
     }
 
     /// With a seed, draws the windows of the tiling anew.
-    fn resampled(&mut self, tiling: Tiling, is_varied: bool) -> Result<Tiling, Reason> {
+    fn resampled(&mut self, tiling: Tiling) -> Result<Tiling, Reason> {
         let Request { task, settings, most_work, on_progress, .. } = self.request;
         if task.seed.is_none() || !settings.is_on(Method::Lns) {
             return Ok(tiling);
         }
-        let mut resampling = Resampling::new(task, tiling, is_varied);
+        let (_, source) = CONFIGURATIONS[self.statistics.answering_configuration.expect("there is a tiling")];
+        let bias = match (source.is(Trait::Varied), source.is(Trait::Undirected)) {
+            (false, _) => Bias::Repetition,
+            (true, false) => Bias::Direction,
+            (true, true) => Bias::Slight,
+        };
+        let mut resampling = Resampling::new(task, tiling, bias);
         loop {
             let mut turn = Turn::new(task.interrupt, task.tuning.schedule.longest_turn);
             let outcome = resampling.take_turn(&mut turn);
@@ -287,7 +304,7 @@ impl<'a> Job for Run<'a> {
         if self.is_over() {
             return;
         }
-        if !is_steady(entry.status()) || matches!(self.goal, Goal::VariedTiling(_)) {
+        if !Self::needs_no_grace(self.request.task, &self.goal, &entry) {
             self.grace = self.grace.map(|grace| grace.saturating_sub(ticks));
         }
         if matches!(outcome, Ok(Outcome::Paused)) {

@@ -63,10 +63,13 @@ pub enum SettingsError {
 /// A number of an [`Allotment`]: its name, its help, its range, and where it is.
 type AllotmentRow = (&'static str, &'static str, [f64; 2], fn(&mut Allotment) -> &mut f64);
 
-const ALLOTMENT_ROWS: [AllotmentRow; 3] = [
+const ALLOTMENT_ROWS: [AllotmentRow; 4] = [
     ("share", "Its weight in the schedule. At 0 it is off", [0.0, 1e6], |own| &mut own.share),
     ("half-life", "The ticks after which its weight has halved", [1.0, 1e12], |own| &mut own.half_life),
     ("half-life-per-cell", "More of those for each cell", [0.0, 1e6], |own| &mut own.half_life_per_cell),
+    ("on-course", "Its weight while it is on course to need the ordinary work", [0.0, 1e6], |own| {
+        &mut own.on_course
+    }),
 ];
 
 impl Settings {
@@ -146,14 +149,18 @@ impl Settings {
     pub(super) fn share(&self, number: usize, cells: u64) -> Option<Share> {
         /// A smaller share would be lost in the arithmetic of the schedule's clocks.
         const LEAST_SHARE: f64 = 1e-9;
-        let Allotment { share, half_life, half_life_per_cell } = self.allotments[number];
+        let Allotment { share, half_life, half_life_per_cell, on_course } = self.allotments[number];
         let half_life = half_life + half_life_per_cell * cells as f64;
-        (share >= LEAST_SHARE && self.is_on(CONFIGURATIONS[number].0))
-            .then_some(Share { weight: share, half_life })
+        (share >= LEAST_SHARE && self.is_on(CONFIGURATIONS[number].0)).then_some(Share {
+            weight: share,
+            half_life,
+            on_course,
+        })
     }
 
-    pub(super) fn policy(&self, cells: u64) -> Policy {
+    pub(super) fn policy(&self, cells: u64, tiles: usize) -> Policy {
         let tuning = &self.tuning.schedule;
+        let ticks_per_cell = tuning.ordinary_ticks_per_cell + tuning.ordinary_ticks_per_tile * tiles as f64;
         Policy {
             shortest_turn: tuning.shortest_turn,
             longest_turn: tuning.longest_turn,
@@ -161,7 +168,9 @@ impl Settings {
             promising: tuning.promising,
             on_course: tuning.on_course,
             least_decay: tuning.least_decay,
-            ordinary_work: tuning.ordinary_ticks_per_cell * cells as f64,
+            ordinary_work: ticks_per_cell * cells as f64,
+            impatience: tuning.impatience,
+            behind: tuning.behind,
         }
     }
 }

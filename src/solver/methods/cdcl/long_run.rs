@@ -9,7 +9,7 @@ use crate::solver::cdcl::{RestartPolicy, Strategy};
 use crate::solver::grid::{Grid, GridBuilder, ProofTracer, Shape};
 use crate::solver::model::{Outcome, Task, Worker};
 use crate::solver::shared::{Exchange, Shared};
-use crate::solver::turn::Turn;
+use crate::solver::turn::{Effort, Turn};
 
 /// Whether it fits the memory is found out after no more work than this, so that a refusal is quick.
 const ROOM_CHECK: Ticks = 2_000_000;
@@ -24,9 +24,8 @@ pub(crate) struct LongRun<'a> {
     grid: Option<Grid>,
     tracer: ProofTracer<'a>,
     translations: Option<Translations>,
-    /// The work and the conflicts of the search itself.
-    spent: Ticks,
-    conflicts: u64,
+    /// What the search itself has done.
+    effort: Effort,
 }
 
 impl<'a> LongRun<'a> {
@@ -36,7 +35,17 @@ impl<'a> LongRun<'a> {
             Exchange::glue_bound(task, shared).max(translations.as_ref().map_or(0, Translations::glue_bound));
         let shape = Shape::whole(task.region);
         let has_room = GridBuilder::cost(shape) <= ROOM_CHECK;
-        Self { task, shared, shape, copy, has_room, grid: None, tracer, translations, spent: 0, conflicts: 0 }
+        Self {
+            task,
+            shared,
+            shape,
+            copy,
+            has_room,
+            grid: None,
+            tracer,
+            translations,
+            effort: Effort::default(),
+        }
     }
 
     fn set_up(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
@@ -63,6 +72,20 @@ impl<'a> LongRun<'a> {
     fn is_confined(&self) -> bool {
         f64::from(self.progress()) < self.task.tuning.cdcl.confined_below
     }
+
+    /// A confined search may also just be slow, as it is with hundreds of tiles. Then the propagation at the root is
+    /// costly, and conflicts are rare.
+    fn is_refuting(&self) -> bool {
+        let (Task { tuning, region, .. }, effort) = (self.task, self.effort);
+        let is_brisk = match effort.conflicts {
+            0 => {
+                self.shared.root.spent() + effort.ticks
+                    <= tuning.cdcl.brisk_ticks_per_cell * region.positions()
+            }
+            conflicts => effort.decisions <= tuning.cdcl.decisions_per_conflict * conflicts,
+        };
+        self.is_confined() && is_brisk
+    }
 }
 
 impl Worker for LongRun<'_> {
@@ -75,18 +98,17 @@ impl Worker for LongRun<'_> {
             Some(false) => return Ok(Outcome::Refuted(self.tracer.conclude())),
             None => {}
         }
-        let done = turn.effort() - before;
-        (self.spent, self.conflicts) = (self.spent + done.ticks, self.conflicts + done.conflicts);
+        self.effort += turn.effort() - before;
         if let Some(translations) = &mut self.translations {
-            translations.copy(&self.tracer.outbox, &mut *grid.search, self.spent, turn)?;
+            translations.copy(&self.tracer.outbox, &mut *grid.search, self.effort.ticks, turn)?;
         }
         if self.tracer.exports_below > 0 {
             self.shared.cell_clauses.swap(self.copy, &mut self.tracer, &mut *grid.search)?;
         }
         // It fails again and again, although a few decisions settle much of the region.
         let tuning = &self.task.tuning.bit_parallel;
-        let is_shallow =
-            self.conflicts >= tuning.least_conflicts && grid.search.deepest_conflict() <= tuning.most_depth;
+        let is_shallow = self.effort.conflicts >= tuning.least_conflicts
+            && grid.search.deepest_conflict() <= tuning.most_depth;
         self.shared.has_few_choices.set(is_shallow && !self.is_confined());
         Ok(Outcome::Paused)
     }
@@ -99,9 +121,9 @@ impl Worker for LongRun<'_> {
             return Outlook::Probing;
         }
         let decided = (progress * region.active_cells() as f32) as Ticks;
-        if progress > 0.0 && self.spent < trials.ticks + trials.ticks_per_cell * decided {
-            Outlook::OnCourse { remaining: (self.spent as f32 * (1.0 / progress - 1.0)) as Ticks }
-        } else if self.is_confined() && !region.is_free() {
+        if progress > 0.0 && self.effort.ticks < trials.ticks + trials.ticks_per_cell * decided {
+            Outlook::OnCourse { remaining: (self.effort.ticks as f32 * (1.0 / progress - 1.0)) as Ticks }
+        } else if self.is_refuting() && !region.is_free() {
             Outlook::Promising
         } else {
             Outlook::Probing

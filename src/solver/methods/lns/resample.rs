@@ -17,12 +17,25 @@ use crate::solver::random::mix;
 use crate::solver::turn::Turn;
 use crate::wang::{TileId, Tiling};
 
+/// What is to be expected of the tiling, by the method that made it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Bias {
+    /// It repeats a block, or ignores the seed. It gets at least one whole pass.
+    Repetition,
+    /// It was laid in one order. A sample of its windows shows whether that has left a trace.
+    Direction,
+    /// It was laid in no fixed order. It is left as it is if a whole pass would take more work than is allowed.
+    Slight,
+}
+
 /// The changes in the number of each tile since the drift was last judged.
 struct Drift {
     total: ClaimedVec<i64>,
     /// The sum of the squared changes of single windows. The squared total is about as large if those are independent.
     noise: f64,
+    /// The windows that were searched, and those of them that changed.
     windows: u64,
+    changed: u64,
 }
 
 pub(crate) struct Resampling<'a> {
@@ -33,8 +46,9 @@ pub(crate) struct Resampling<'a> {
     /// The windows so far, and the number after which the drift is judged next.
     windows: u64,
     next_judgement: u64,
-    /// It does not stop before so many windows, unless the tiling is rigid.
-    least_windows: u64,
+    /// The judgements that still have to find no drift.
+    judgements_left: u32,
+    bias: Bias,
     unchanged_in_a_row: u64,
     search: Option<WindowSearch>,
     drift: Drift,
@@ -42,8 +56,7 @@ pub(crate) struct Resampling<'a> {
 }
 
 impl<'a> Resampling<'a> {
-    /// A tiling that `is_varied` already may need no more than a sample of its windows. Any other gets a whole pass.
-    pub fn new(task: Task<'a>, tiling: Tiling, is_varied: bool) -> Self {
+    pub fn new(task: Task<'a>, tiling: Tiling, bias: Bias) -> Self {
         let tuning = &task.tuning.variety;
         let lattice =
             [task.region.width(), task.region.height()].map(|len| u64::from(len.div_ceil(tuning.stride)) + 1);
@@ -54,10 +67,11 @@ impl<'a> Resampling<'a> {
             lattice,
             windows: 0,
             next_judgement: pass.min(tuning.first_sample),
-            least_windows: if is_varied { 0 } else { pass },
+            judgements_left: 1,
+            bias,
             unchanged_in_a_row: 0,
             search: None,
-            drift: Drift { total: ClaimedVec::new(task.memory), noise: 0.0, windows: 0 },
+            drift: Drift { total: ClaimedVec::new(task.memory), noise: 0.0, windows: 0, changed: 0 },
             spent: 0,
         }
     }
@@ -97,6 +111,7 @@ impl<'a> Resampling<'a> {
         noted?;
         if !changes.is_empty() {
             self.unchanged_in_a_row = 0;
+            self.drift.changed += 1;
         }
         Ok(self.drift.add(self.task.tiles.len(), &changes)?)
     }
@@ -106,20 +121,29 @@ impl<'a> Resampling<'a> {
         if self.unchanged_in_a_row >= tuning.rigid_after {
             return true;
         }
-        if self.windows < self.least_windows {
+        if self.bias == Bias::Repetition && self.windows < pass {
             return false;
         }
-        if self.spent
-            >= tuning.resampling_ticks + tuning.resampling_ticks_per_cell * self.task.region.positions()
-        {
+        let allowed =
+            tuning.resampling_ticks + tuning.resampling_ticks_per_cell * self.task.region.positions();
+        // One costly window is no evidence, so the cost of a pass is judged from several.
+        let cost_of_pass = self.spent / self.windows.max(tuning.first_sample / 8).max(1) * pass;
+        if self.spent >= allowed || self.bias == Bias::Slight && cost_of_pass > allowed {
             return true;
         }
-        if self.windows < self.next_judgement {
+        // A tiling with a strong direction is nearly rigid, and its few changes are no evidence that it is in balance.
+        if self.windows < self.next_judgement || self.drift.changed < tuning.first_sample {
             return false;
         }
         // Once there is a drift, whole passes follow, so that no part of the region is left behind.
         self.next_judgement = (2 * self.windows).next_multiple_of(pass);
-        self.drift.take_significance(pass) < tuning.significance
+        // The last of a drift is slow, and easily hidden by chance. So after a drift it takes several judgements to stop.
+        if self.drift.take_significance(pass) >= tuning.significance {
+            self.judgements_left = tuning.judgements_after_drift;
+        } else {
+            self.judgements_left -= 1;
+        }
+        self.judgements_left == 0
     }
 }
 
@@ -139,7 +163,7 @@ impl Drift {
         let squared: f64 = self.total.iter().map(|&change| (change as f64).powi(2)).sum();
         let noise = self.noise * (windows_per_pass as f64 / self.windows as f64).min(1.0);
         self.total.clear();
-        (self.noise, self.windows) = (0.0, 0);
+        (self.noise, self.windows, self.changed) = (0.0, 0, 0);
         squared / noise.max(1.0)
     }
 }

@@ -153,6 +153,10 @@ impl Worker for Windows<'_> {
 
     fn outlook(&self) -> Outlook {
         let region = self.task.region;
+        // Reading the conditions is sure to end soon, and on a huge region it costs next to nothing.
+        if matches!(self.stage, Stage::SingleConditions | Stage::Cells(..)) && region.prescribes_anything() {
+            return Outlook::OnCourse { remaining: self.task.tuning.trials.ticks + Conditions::cost(region) };
+        }
         // If the tiles do not tile the plane, a square in the middle is sure to fail once it is large enough.
         let holds_squares =
             region.holes().is_empty() && 2 * self.radius < region.width().min(region.height());
