@@ -12,10 +12,12 @@ mod graph;
 mod kernel;
 mod lines;
 mod pass;
+mod paths;
 mod plan;
 mod planner;
 mod program;
 mod step;
+mod symbolic;
 mod symmetry;
 mod traceback;
 

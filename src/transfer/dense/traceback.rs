@@ -9,7 +9,7 @@ use super::evaluation::{Compiled, Supervision};
 use super::graph::{Edge, NEW, OLD};
 use super::kernel::Semiring;
 use super::pass::{Start, Worker};
-use super::program::running_sums;
+use super::paths::running_sums;
 use crate::collections::ClaimedVec;
 use crate::limits::{Meter, Reason};
 
