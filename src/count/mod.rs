@@ -11,6 +11,7 @@ mod blocks;
 mod bounds;
 mod error;
 mod exact_sum;
+mod floats;
 mod formula;
 pub(crate) mod goal;
 mod integers;

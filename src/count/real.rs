@@ -57,6 +57,23 @@ impl Real {
         leading(self) / leading(total) * power_of_two
     }
 
+    /// The nearest `f64` to a number above 0, or NaN if that would lose digits.
+    pub(super) fn to_f64(self) -> f64 {
+        let fraction = self.mantissa() as f64 / (1_u128 << (MANTISSA_BITS - 1)) as f64;
+        match self.exponent() + i64::from(MANTISSA_BITS) - 1 {
+            exponent @ -1022..=1022 => fraction * f64::from_bits(((exponent + 1023) as u64) << 52),
+            _ => f64::NAN,
+        }
+    }
+
+    /// The same number, unless it is infinite or NaN. It must not be negative.
+    pub(super) fn from_f64(number: f64) -> Option<Self> {
+        let (mantissa, exponent, _) = num_traits::Float::integer_decode(number);
+        number
+            .is_finite()
+            .then(|| if number == 0.0 { Self::ZERO } else { Self::new(mantissa.into(), exponent.into()) })
+    }
+
     pub(super) fn to_decimal(self) -> Decimal {
         if self == Self::ZERO {
             return Decimal { digits: 0, exponent: 0 };

@@ -2,6 +2,7 @@
 
 use fearless_simd::Simd;
 
+use super::floats::{Floats, MOST_ROUNDINGS};
 use super::goal::Goal;
 use super::real::Real;
 use super::weights::Weights;
@@ -13,6 +14,11 @@ use crate::transfer::{Label, Labels, Payload, Sweep, Values};
 /// A real number takes far longer than a residue, which shares a vector with others.
 pub(crate) const ONE_PASS: Demand =
     Demand { evaluations: 1.0, extra_passes: 0.0, value_bytes: size_of::<Real>() as f64, slowdown: 30.0 };
+
+/// An `f64` takes twice the room of a residue, and is multiplied more often.
+const FLOAT_PASS: Demand = Demand { slowdown: 3.0, ..ONE_PASS };
+/// The roundings that a cell or a start is expected to add, before the plan is compiled.
+const EXPECTED_ROUNDINGS: f64 = 4.0;
 
 /// The sum over all tilings of the product of their weights, rounded.
 pub(super) struct RealSum<'a>(pub(super) &'a Weights);
@@ -35,11 +41,20 @@ impl<'a> Goal<'a> for RealSum<'a> {
     }
 
     fn price(&self, plan: &mut Plan<'a>, meter: &mut Meter<'_>) -> Result<Cost, Reason> {
-        plan.cost(ONE_PASS, meter)
+        let roundings = EXPECTED_ROUNDINGS * (plan.cells() + plan.starts());
+        plan.cost(if roundings <= MOST_ROUNDINGS { FLOAT_PASS } else { ONE_PASS }, meter)
     }
 
     fn evaluate(&self, compiled: Compiled<'a>, supervision: Supervision<'_>) -> Result<Real, Reason> {
-        Ok(compiled.evaluate((1, true), |_| RealRing::new(self.0, &compiled), supervision)?[0])
+        let reals = || RealRing::new(self.0, &compiled);
+        if compiled.roundings(&mut Meter::unlimited(supervision.interrupt))? <= MOST_ROUNDINGS {
+            let supervision = Supervision { report: &mut *supervision.report, ..supervision };
+            let sum = compiled.evaluate((1, true), |_| Floats::new(&reals()?.0), supervision)?[0];
+            if let Some(sum) = Real::from_f64(sum) {
+                return Ok(sum);
+            }
+        }
+        Ok(compiled.evaluate((1, true), |_| reals(), supervision)?[0])
     }
 }
 
@@ -71,8 +86,12 @@ impl Semiring for RealRing {
     }
 
     #[inline(always)]
-    fn weigh<S: Simd>(&self, _: S, values: Vector<Self>, weight: WeightId) -> Vector<Self> {
-        values.map(|value| value * self.0[weight as usize])
+    fn weigh<S: Simd>(&self, _: S, mut values: Vector<Self>, weight: WeightId) -> Vector<Self> {
+        let weight = self.0[weight as usize];
+        for value in &mut values {
+            *value = *value * weight;
+        }
+        values
     }
 
     fn dot(&self, _: usize, pairs: impl Iterator<Item = [Real; 2]>) -> Real {

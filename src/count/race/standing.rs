@@ -98,6 +98,11 @@ impl<'a, G: Goal<'a>> Race<'a, '_, G> {
 
     /// Tells the scheduler how each entrant stands.
     pub(super) fn choose_leader(&mut self) {
+        if let Some(&Entrant::Planned { cost, .. }) = self.leader() {
+            // It starts only when the others have had their share, which is a part of the time to expect.
+            let spent = self.spent() as f64;
+            (self.share_done, self.states) = (Some(spent / (spent + cost.ticks)), cost.states as u64);
+        }
         let leader = self.leader().map(std::ptr::from_ref);
         let (positions, known_cells) = (self.model.region.positions(), self.known_cells());
         self.schedule.refresh(|entrant| {

@@ -89,7 +89,11 @@ impl<'a, G: Goal<'a>> Race<'a, '_, G> {
 
         let outcome = sweep.advance(most_words, meter);
         if leads {
-            (self.share_done, self.states) = (Some(sweep.share_done()), sweep.states() as u64);
+            // The share of the cells would flatter a sweep whose profiles are still multiplying.
+            let work_left = sweep.remaining_work(self.live_profiles[sweep.direction.axis()]);
+            let share_of_work =
+                sweep.share_done().min(sweep.spent as f64 / (1.0 + sweep.spent as f64 + work_left));
+            (self.share_done, self.states) = (Some(share_of_work), sweep.states() as u64);
         }
         match outcome {
             Ok(true) => return Ok(Turn::Won(Ending::Summed(self.goal.finish(*sweep, meter)?))),

@@ -90,6 +90,21 @@ impl Compiled<'_> {
         Ok(totals.into_inner().unwrap_or_else(PoisonError::into_inner))
     }
 
+    /// The most roundings on the way from a first profile to the result, in an arithmetic that rounds. It supposes
+    /// that a [scalar product](Semiring::dot) of any length is worth a few.
+    pub(crate) fn roundings(&self, meter: &mut Meter<'_>) -> Result<f64, Reason> {
+        const PER_SCALAR_PRODUCT: f64 = 4.0;
+        let mut of_pass = 0.0;
+        for (stages, uses) in self.stages.iter().zip(&self.plan.uses()?) {
+            for stage in stages {
+                of_pass += uses * f64::from(stage.roundings(meter)?);
+            }
+        }
+        // Both factors at the mirror bring their errors, and the result of each start is added to the total.
+        let halves = if self.plan.mirror.is_some() { 2.0 } else { 1.0 };
+        Ok(halves * of_pass + PER_SCALAR_PRODUCT * (2.0 + self.starts(true, meter)?.len() as f64))
+    }
+
     /// The threads that share each pass and the passes that run side by side, with the memory of those threads.
     pub(super) fn divide_threads(&self, threads: NonZeroUsize, passes: usize) -> (usize, usize, Vec<Claim>) {
         let worthwhile =

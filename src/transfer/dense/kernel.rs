@@ -184,6 +184,12 @@ impl<R: Semiring> Run<'_, R> {
         } else if columns == 1 && size_of::<R::Value>() == size_of::<u32>() {
             let slots = bytemuck::cast_slice_mut(slots.as_flattened_mut()).as_chunks_mut::<WIDTH>().0;
             gather_transposed(simd, bytemuck::cast_slice(self.source), inputs, pairs, slots);
+        } else if columns == 1 {
+            for (slot, input) in slots.iter_mut().zip(inputs) {
+                for row in pairs.clone() {
+                    slot[row - pairs.start] = self.source[row_start(input, row)];
+                }
+            }
         } else {
             // Whole vectors are copied, and what they write too much is overwritten by the next row or slot.
             let slots = slots.as_flattened_mut();

@@ -102,8 +102,19 @@ impl<'a> Plan<'a> {
             && self.model.heights.as_ref().is_none_or(|heights| heights.south.iter().all(Option::is_none))
     }
 
+    /// About how many first profiles an evaluation takes one by one.
+    pub(crate) fn starts(&self) -> f64 {
+        let rotations = if self.is_rotatable() { self.direction.width } else { 1 };
+        (self.profiles(0).len() / f64::from(rotations)).ceil()
+    }
+
+    /// The positions of the lines.
+    pub(crate) fn cells(&self) -> f64 {
+        f64::from(self.direction.width) * self.lines.len() as f64
+    }
+
     /// For each step, how often one pass runs it.
-    fn uses(&self) -> Result<ClaimedVec<f64>, OutOfMemory> {
+    pub(super) fn uses(&self) -> Result<ClaimedVec<f64>, OutOfMemory> {
         let mut uses = ClaimedVec::filled(0.0, self.steps.len(), &self.model.memory)?;
         let lines = &self.lines[..self.lines_to_cross()];
         let copy = self.mirror.and_then(|mirror| mirror.copy);
@@ -117,8 +128,7 @@ impl<'a> Plan<'a> {
         demand @ Demand { evaluations, extra_passes, value_bytes, slowdown }: Demand,
         meter: &mut Meter<'_>,
     ) -> Result<Cost, Reason> {
-        let rotations = if self.is_rotatable() { self.direction.width } else { 1 };
-        let jobs = evaluations * (self.profiles(0).len() / f64::from(rotations)).ceil();
+        let jobs = evaluations * self.starts();
         let passes = |lanes: usize| ((jobs / lanes as f64).ceil() + extra_passes) * slowdown;
         let (narrow, wide) =
             (self.cost_with(1, passes(1), meter)?, self.cost_with(LANES, passes(LANES), meter)?);

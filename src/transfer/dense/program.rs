@@ -82,6 +82,24 @@ impl Stage {
         }
         Ok(assembler.stage)
     }
+
+    /// The most roundings between an input and an output. A weight is rounded itself, and so is its product.
+    pub(super) fn roundings(&self, meter: &mut Meter<'_>) -> Result<u32, Reason> {
+        let (mut by_slot, mut most) = (ClaimedVec::filled(0, self.slots, self.programs.memory())?, 0);
+        for program in &self.programs {
+            by_slot[..=program.inputs.len()].fill(0);
+            for &Operation { to, plain, extra, weighted, weight } in
+                &self.operations[program.operations.clone()]
+            {
+                let term = by_slot[weighted as usize] + if weight == 0 { 0 } else { 2 };
+                let addends = [plain, extra].into_iter().filter(|&slot| slot != 0);
+                by_slot[to as usize] = addends.fold(term, |sum, slot| sum.max(by_slot[slot as usize]) + 1);
+                most = most.max(by_slot[to as usize]);
+            }
+            meter.spend(1 + 4 * program.operations.len())?;
+        }
+        Ok(most)
+    }
 }
 
 /// Orders the operations of each program, and gives their values slots.
