@@ -58,6 +58,9 @@ pub fn run(Arguments { file, seed, number, sweeps, limits }: Arguments) -> Outco
         Err(error @ SampleError::TooLarge(_)) => {
             note(format_args!("{error}; use --sweeps K for a Markov chain"))
         }
+        Err(error @ SampleError::Stopped(Reason::Deadline)) if sweeps.is_none() => {
+            note(format_args!("{error} (see --timeout-seconds, or use --sweeps K for a Markov chain)"))
+        }
         Err(error @ SampleError::Stopped(Reason::Deadline)) => {
             note(format_args!("{error} (see --timeout-seconds)"))
         }

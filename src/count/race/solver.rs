@@ -52,7 +52,11 @@ impl<'a, G: Goal<'a>> Race<'a, '_, G> {
                 }
             }
             (_, Some(reason @ (Reason::Deadline | Reason::Cancelled))) => return Err(reason),
-            (_, Some(Reason::Work)) => return Ok(Turn::Paused(Entrant::Solving(work.saturating_mul(2)))),
+            (_, Some(Reason::Work)) => {
+                // Each attempt enters anew, so that its earlier ones do not count against it once it is due.
+                self.enter(Entrant::Solving(work.saturating_mul(2)), 1.0);
+                return Ok(Turn::Retired);
+            }
             _ => {}
         }
         // Until the solver is done, a listing would be just another search for the first tiling.

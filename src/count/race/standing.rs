@@ -25,6 +25,8 @@ const PLANNING_SHARE: f64 = 8.0;
 const PLANNING_TO_JUDGE: f64 = 0.1;
 /// Where planning is dear, compiling and evaluating the plan add about half as much again.
 const PLANNING_AND_EVALUATION: f64 = 1.5;
+/// An attempt to solve is due, at the latest, when all work so far is this many times its own.
+const WORK_PER_SOLVE: Ticks = 3;
 pub(super) const TICKS_TO_PROPAGATE_CELL: Ticks = 300;
 /// Listing tilings with this many cells in all would take hours.
 pub(super) const TOO_MANY_CELLS_TO_LIST: Ticks = 1 << 40;
@@ -104,13 +106,16 @@ impl<'a, G: Goal<'a>> Race<'a, '_, G> {
             (self.share_done, self.states) = (Some(spent / (spent + cost.ticks)), cost.states as u64);
         }
         let leader = self.leader().map(std::ptr::from_ref);
-        let (positions, known_cells) = (self.model.region.positions(), self.known_cells());
+        let (positions, known_cells, spent) =
+            (self.model.region.positions(), self.known_cells(), self.spent());
         self.schedule.refresh(|entrant| {
             let entrant = entrant.as_ref()?;
             let if_leading = |outlook| if leader == Some(entrant) { outlook } else { Outlook::Unlikely };
             let (outlook, next_step) = match entrant {
-                // It goes ahead by half of its work, since a refutation saves all other work.
-                Entrant::Solving(work) => (Outlook::Probing, work / 2),
+                // The lead may have changed hands often, and a refutation must not wait for each leader in turn.
+                Entrant::Solving(work) if spent / WORK_PER_SOLVE >= *work => (Outlook::Promising, 0),
+                // Its earlier attempts took as long as this one, of which half is counted in advance.
+                Entrant::Solving(work) => (Outlook::Probing, work.saturating_add(work / 2)),
                 Entrant::Blocks(_) => (Outlook::Probing, 0),
                 // It waits until it could have listed the tilings that are known to exist, at a tick for each cell.
                 Entrant::Listing(listing) => {
