@@ -7,7 +7,7 @@ use fearless_simd::Simd;
 use super::real::Real;
 use crate::collections::ClaimedVec;
 use crate::limits::OutOfMemory;
-use crate::transfer::dense::{LANES, Semiring, Vector, WeightId};
+use crate::transfer::dense::{Semiring, Vector, WeightId};
 
 /// No term is negative, so each rounding adds at most 2⁻⁵³ to the relative error. This many keep it below 5 × 10⁻¹³.
 pub(super) const MOST_ROUNDINGS: f64 = 4000.0;
@@ -36,8 +36,8 @@ impl Semiring for Floats {
 
     #[inline(always)]
     fn add<S: Simd>(&self, _: S, mut sums: Vector<Self>, terms: Vector<Self>) -> Vector<Self> {
-        for lane in 0..LANES {
-            sums[lane] += terms[lane];
+        for (sum, term) in sums.iter_mut().zip(&terms) {
+            *sum += term;
         }
         sums
     }

@@ -196,7 +196,7 @@ fn every_kernel_sums_weights_whose_products_leave_the_range_of_floats() {
     let Problem { tiles, region } = pieces(&["#", "domino"], Region::builder(4, 4));
     // Every tile weighs the same, so each of the 10,012 tilings has the 16th power of that.
     for (weight, exponent) in [(0.1, -12), (1e-25, -396), (1e25, 404), (1e-310, -4956)] {
-        let tiles = tiles.plain().with_weights(vec![weight; tiles.len()]).unwrap();
+        let tiles = tiles.clone().plain().with_weights(vec![weight; tiles.len()]).unwrap();
         let problem = Problem { tiles, region: region.clone() };
         let (model, weights) = (model_of(&problem), Weights::of(&problem.tiles, &Memory::default()).unwrap());
         for sum in results_of_kernels(&model, &RealSum(&weights), Side::South) {
