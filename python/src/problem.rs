@@ -171,7 +171,8 @@ impl Problem {
 
     /// Finds a verified tiling, shows that there is none, or gives up after `timeout` seconds.
     ///
-    /// A `seed` asks for a varied tiling: the same for the same seed on one thread. With `proof`, the answer
+    /// A `seed` asks for a varied tiling: the same for the same seed on one thread, unless memory is short.
+    /// With `proof`, the answer
     /// is False only with a proof that the checker has accepted. `only` and `without` name methods, and
     /// `options` is a dict of numbers; the command `wangbench methods` lists both.
     #[pyo3(

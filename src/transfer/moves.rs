@@ -278,10 +278,12 @@ impl Moves {
 }
 
 /// The most lines that it pays to look ahead with these tiles.
-pub(super) fn max_depth(tiles: &TileSet, ahead: Side) -> usize {
-    let mut ending_in = vec![1_u64; tiles.color_count()];
+pub(super) fn max_depth(tiles: &TileSet, ahead: Side, memory: &Memory) -> Result<usize, OutOfMemory> {
+    let mut ending_in = ClaimedVec::filled(1_u64, tiles.color_count(), memory)?;
+    let mut shorter = ending_in.try_clone()?;
     let mut one_more_is_small_enough = || {
-        let shorter = std::mem::replace(&mut ending_in, vec![0; tiles.color_count()]);
+        std::mem::swap(&mut shorter, &mut ending_in);
+        ending_in.fill(0);
         for tile in tiles.tiles() {
             ending_in[usize::from(tile[ahead as usize])] +=
                 shorter[usize::from(tile[ahead.opposite() as usize])];
@@ -289,5 +291,5 @@ pub(super) fn max_depth(tiles: &TileSet, ahead: Side) -> usize {
         ending_in.iter().sum::<u64>() <= MAX_TILINGS_AHEAD
     };
     let colors_per_end = (u64::BITS / color_bits(tiles)) as usize;
-    (0..MAX_DEPTH.min(colors_per_end)).take_while(|_| one_more_is_small_enough()).count()
+    Ok((0..MAX_DEPTH.min(colors_per_end)).take_while(|_| one_more_is_small_enough()).count())
 }

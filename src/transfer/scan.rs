@@ -53,7 +53,7 @@ impl<'a> Scan<'a> {
             direction,
             packing: Packing::new(tiles, direction, memory)?,
             moves: Moves::new(tiles, direction, memory)?,
-            max_depth: moves::max_depth(tiles, direction.ahead),
+            max_depth: moves::max_depth(tiles, direction.ahead, memory)?,
             reader: Reader::new(tiles, direction, candidates, memory)?,
             lines: Interner::new(memory),
             views: ClaimedVec::new(memory),

@@ -7,11 +7,12 @@ use crate::jobs::*;
 use crate::rounds;
 
 fn assert_claimed(jobs: impl IntoIterator<Item = Job>) {
-    let mut faults = Vec::new();
+    // In a long run more methods start, and the reader of the system's limits needs its buffers.
+    let (slack, mut faults) = (if rounds() > 1 { 2 * SLACK } else { SLACK }, Vec::new());
     for job in jobs {
         let memory = Memory::default();
         let (ending, bytes, place) = unclaimed(&memory, || job.run(&memory));
-        if bytes > SLACK + job.further_slack {
+        if bytes > slack + job.further_slack {
             faults.push(format!("{}: {bytes} bytes without a claim, at\n{}", job.name, place.unwrap()));
         }
         match ending {

@@ -34,7 +34,7 @@ pub struct Arguments {
     /// Threads of the parallel engine [default: the CPUs that this process may use]
     #[arg(long, value_name = "N", value_parser = harness::parse_threads, allow_negative_numbers = true)]
     threads: Option<NonZeroUsize>,
-    /// Find a varied tiling, steered by the set's weights: the same for the same seed on one thread
+    /// Find a varied tiling, steered by the set's weights: the same for the same seed on one thread, unless memory is short
     #[arg(long, value_name = "S", value_parser = parse_seed, allow_negative_numbers = true)]
     seed: Option<u64>,
     /// Answer UNSAT only with a proof that the checker has accepted, and write that to this file

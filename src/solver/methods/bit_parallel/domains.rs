@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use fearless_simd::{Level, Simd, dispatch};
 
-use super::mask::Mask;
+use super::mask::{Bits, Mask};
 use crate::collections::{ClaimedMap, ClaimedVec};
 use crate::limits::{Claim, Memory, OutOfMemory, Reason, Ticks};
 use crate::solver::cdcl::{NO_NODE, NodeId, Quad, Value, Var, members};
@@ -67,7 +67,8 @@ pub struct Domains {
     epoch: u64,
     /// The trail: the edges that have changed, and their masks before that.
     saved_edges: ClaimedVec<EdgeId>,
-    saved_masks: ClaimedVec<Mask>,
+    /// These are not aligned, so that the allocator can enlarge the list without copying it.
+    saved_masks: ClaimedVec<Bits>,
 }
 
 /// A state to return to.
@@ -155,11 +156,9 @@ impl Domains {
         let is_open = edges != [CLOSED; 4];
         self.cells.push(Cell { edges, tuples: start..self.tuples.len(), supports, is_queued: is_open })?;
         self.queue.extend(is_open.then_some(node));
-        // The masks are most of the memory, and could only grow by being copied. So they are made last, with a
-        // trail that seldom has to grow.
+        // The masks are most of the memory, and could only grow by being copied. So they are made last.
         if u64::from(self.cells()) == shape.places() {
             self.masks.resize_metered(self.values.len(), Mask::ALL, &mut turn.meter)?;
-            self.saved_masks.reserve(2 * self.masks.len())?;
         }
         Ok(())
     }
@@ -244,7 +243,9 @@ impl Domains {
         for edge in self.saved_edges.drain(checkpoint.saved_edges..).rev() {
             let slots = self.edges[edge as usize].slots.clone();
             let start = self.saved_masks.len() - slots.len();
-            self.masks[slots].copy_from_slice(&self.saved_masks[start..]);
+            for (mask, &bits) in self.masks[slots].iter_mut().zip(&self.saved_masks[start..]) {
+                *mask = Mask(bits);
+            }
             self.saved_masks.truncate(start);
         }
         self.queue.drain(..).for_each(|cell| self.cells[cell as usize].is_queued = false);
@@ -256,7 +257,7 @@ impl Domains {
         let edge = &mut self.edges[id as usize];
         if std::mem::replace(&mut edge.saved_in, self.epoch) != self.epoch {
             self.saved_edges.push(id)?;
-            self.saved_masks.extend_from_slice(&self.masks[edge.slots.clone()])?;
+            self.saved_masks.extend(self.masks[edge.slots.clone()].iter().map(|mask| mask.0))?;
         }
         Ok(())
     }

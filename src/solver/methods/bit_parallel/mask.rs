@@ -11,10 +11,13 @@ use crate::solver::random::mix;
 pub const LANE_BITS: usize = 9;
 pub const LANES: usize = 1 << LANE_BITS;
 
+/// The bits of a mask, without its alignment.
+pub type Bits = [u64; LANES / 64];
+
 /// It fills one cache line, and one AVX-512 register.
 #[derive(Clone, Copy, Debug)]
 #[repr(align(64))]
-pub struct Mask([u64; LANES / 64]);
+pub struct Mask(pub Bits);
 
 impl Mask {
     pub const NONE: Self = Self([0; _]);
