@@ -175,11 +175,16 @@ fn pieces_and_symbols_are_solved_drawn_and_reduced() {
     folder.assert_refuses("render pieces.json found.json --text", "the tiling is invalid");
 }
 
-/// Runs the commands of the page, and compares what they print with what it shows.
 #[test]
-fn the_page_on_stating_problems_is_true() {
+fn the_pages_on_stating_problems_and_on_counting_are_true() {
+    assert_page_is_true(include_str!("../../docs/stating.md"));
+    assert_page_is_true(include_str!("../../docs/counting.md"));
+}
+
+/// Runs the commands of a page, and compares what they print with what it shows.
+fn assert_page_is_true(page: &str) {
     let (mut script, mut shown) = (String::new(), String::new());
-    for block in include_str!("../../docs/stating.md").split("```") {
+    for block in page.split("```") {
         if let Some(commands) = block.strip_prefix("sh\n") {
             script += &format!("{{ {commands} }} >/dev/null\n");
         }
