@@ -1,4 +1,4 @@
-"""Draws about 300 new problems of all kinds into a folder, to fit the solver's shares on or to check them.
+"""Draws about 350 new problems of all kinds into a folder, to fit the solver's shares on or to check them.
 
     python3 scripts/draw-problems.py WANGBENCH SEED FOLDER
 
@@ -13,7 +13,7 @@ from pathlib import Path
 from random import Random
 
 SCRIPTS = Path(__file__).parent
-FORMULAS = [(family, variables) for family in ("planted", "refuted") for variables in (6, 9, 12, 15, 18, 24)]
+FORMULAS = [(family, variables) for family in ("planted", "refuted") for variables in (3, 6, 6, 9, 9, 12, 12, 15, 18, 24)]
 # Steps of this size keep the remainders on which a packing's answer mostly depends.
 STEP = 60
 
@@ -55,7 +55,10 @@ def main(wangbench: str, seed: int, folder: Path) -> None:
         own_seed = str(rng.randrange(100_000))
         path = folder / f"{family}_{variables}_{own_seed}.cm13"
         generate(wangbench, path, ["--family", family, "--variables", str(variables), "--seed", own_seed])
-    puzzles = "".join(f"{' '.join(words[:-1])} {rng.randrange(100_000)}\n" for words in templates("puzzles.txt"))
+    shapes = [words[:-1] for words in templates("puzzles.txt")]
+    for name, width, height, parameter, _ in templates("large-puzzles.txt"):
+        shapes.append([name, str(int(width) // 2), str(int(height) // 2), parameter])
+    puzzles = "".join(f"{' '.join(shape)} {rng.randrange(100_000)}\n" for shape in shapes)
     subprocess.run([sys.executable, "-B", str(SCRIPTS / "puzzles"), str(folder)], input=puzzles, text=True, check=True)
 
 

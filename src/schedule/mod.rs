@@ -9,8 +9,6 @@
 //! The weight follows from the [`Outlook`] that an entrant reports after each turn, and from how long it has worked.
 //! No clock of the machine is read, so on one thread a job always takes the same path.
 
-#![allow(dead_code)]
-
 use crate::limits::Ticks;
 
 /// What an entrant can say about its chance of ending the job soon.
@@ -81,7 +79,7 @@ pub(crate) struct Policy {
     /// An entrant on course to need this much work in all has its [`Share::on_course`], and one that needs a tenth has
     /// ten times that.
     pub ordinary_work: f64,
-    /// The ordinary work grows by this times the work of the job so far. The longer the others have found nothing, the
+    /// The ordinary work grows by this times the work of the other entrants. The longer they have found nothing, the
     /// less likely they are to finish before one that is on course.
     pub impatience: f64,
     /// The factor on the ordinary work for all but the entrant that is on course to finish first. One answer is enough.
@@ -168,7 +166,7 @@ impl<T> Schedule<T> {
     /// Adds an entrant. One that joins late gets turns until it has had its share of the work so far.
     pub(crate) fn enter(&mut self, entrant: T, share: Share, status: Status) {
         assert!(share.weight > 0.0, "an entrant without a share would never have a turn");
-        let weight = self.policy.weight(share, 0, status.outlook, 0.0);
+        let weight = self.policy.weight(share, 0, status.outlook, self.policy.ordinary_work);
         self.waiting.push(Entry { entrant, share, status, spent: 0, weight, clock: 0.0 });
     }
 
@@ -212,8 +210,9 @@ impl<T> Schedule<T> {
             _ => None,
         };
         let least = self.waiting.iter().filter_map(remaining).min();
-        let ordinary_work = self.policy.ordinary_work + self.policy.impatience * self.spent as f64;
         for entry in &mut self.waiting {
+            let ordinary_work =
+                self.policy.ordinary_work + self.policy.impatience * (self.spent - entry.spent) as f64;
             let own = ordinary_work * if remaining(entry) == least { 1.0 } else { self.policy.behind };
             entry.weight = self.policy.weight(entry.share, entry.spent, entry.status.outlook, own);
         }
@@ -291,7 +290,8 @@ mod tests {
         let decaying = Share { half_life: 1e6, ..Share::constant(1.0) };
         let work =
             work_of(&[(Share::constant(1.0), Status::PROBING), (decaying, Status::PROBING)], Policy::PLAIN);
-        assert_near(work[1], (2.0 * 1e6 * work[0]).sqrt());
+        // Its clock is the integral of 1 + w/h up to its work w, for the half-life h, and keeps pace with the other's.
+        assert_near(work[1], (1e12 + 2.0 * 1e6 * work[0]).sqrt() - 1e6);
     }
 
     #[test]

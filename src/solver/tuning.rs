@@ -100,17 +100,17 @@ table! {
         /// The factor on the share of a method that has seen signs for itself
         promising: f64 = 7.8, 1..=1e6;
         /// The least factor on the share of a method that advances steadily
-        on_course: f64 = 0.077, 1e-3..=1e6;
+        on_course: f64 = 0.046, 1e-3..=1e6;
         /// The least part of its share that a method keeps, however long it has worked
         least_decay: f64 = 0.0075, 1e-6..=1;
         /// The ordinary work for each cell. A method that is on course to need a tenth of that gets ten times its weight
-        ordinary_ticks_per_cell: f64 = 210.0, 0..=1e9;
+        ordinary_ticks_per_cell: f64 = 340.0, 0..=1e9;
         /// More of those for each tile of the set
-        ordinary_ticks_per_tile: f64 = 160.0, 0..=1e9;
-        /// More of those in all for each tick that the solve has taken so far
+        ordinary_ticks_per_tile: f64 = 96.0, 0..=1e9;
+        /// More of those in all for each tick that the other methods have taken so far
         impatience: f64 = 1.1, 0..=1e6;
         /// The factor on that for a method that is on course to end later
-        behind: f64 = 0.036, 0..=1;
+        behind: f64 = 0.093, 0..=1;
         /// The ticks before a second thread is started
         ticks_alone: u64 = 1_000_000, 0..=1e12;
         /// The ticks that the other methods still get once clause learning is found not to fit the memory

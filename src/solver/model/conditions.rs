@@ -36,6 +36,13 @@ impl Conditions {
         2 * TICKS_PER_CONDITION * (region.edges().len() + region.pins().len()) as Ticks
     }
 
+    /// Whether the region has at least as many prescribed colours, holes and pins as it has lines.
+    pub fn are_many(region: &Region) -> bool {
+        let runs = region.edges().iter().map(|run| run.len).chain(region.holes().iter().map(|run| run.len));
+        runs.map(u64::from).sum::<u64>() + region.pins().len() as u64
+            >= region.width().max(region.height()).into()
+    }
+
     pub(crate) fn new(region: &Region, memory: &Memory, turn: &mut Turn<'_>) -> Result<Self, Reason> {
         let [mut by_row, mut by_column] = [(); 2].map(|()| [(); 4].map(|()| ClaimedVec::new(memory)));
         for &run in region.edges() {

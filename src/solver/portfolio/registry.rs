@@ -5,6 +5,8 @@
 
 use std::fmt;
 
+use crate::limits::Ticks;
+use crate::schedule::{Outlook, Status};
 use crate::solver::methods::{
     augmenting, backtracking, balanced, bit_parallel, blocks, cdcl, coloring, elimination, lns, periodic,
     supertiles, sweep, transfer, windows,
@@ -75,6 +77,8 @@ pub(super) enum Trait {
     Copied,
     /// It always answers, given time and memory.
     Complete,
+    /// On a huge region it may be on course from the start, so it is asked for its outlook before others take turns.
+    AskedEarly,
 }
 
 pub(super) struct Configuration {
@@ -110,7 +114,7 @@ fn boxed<'a>(worker: impl Worker + 'a) -> Option<Box<dyn Worker + 'a>> {
     Some(Box::new(worker))
 }
 
-use Trait::{Complete, Copied, Refutes, Undirected, Varied};
+use Trait::{AskedEarly, Complete, Copied, Refutes, Undirected, Varied};
 
 /// The four numbers of a configuration are those of an [`Allotment`], in order. A half-life of 1e12 is not fitted: those
 /// searches have to keep their shares on problems that are too long to fit on.
@@ -120,28 +124,28 @@ const REGISTRY: [Row; 14] = [
         method: Method::Backtracking, name: "backtracking",
         help: "Backtracks with arc consistency and no learning, on a tiny region or one with many pins",
         configurations: &[
-            configuration("", [300.0, 16000.0, 240.0, 2048.0], &[Refutes], |task, _, _| backtracking::start(task)),
+            configuration("", [770.0, 2400.0, 100.0, 2048.0], &[Refutes], |task, _, _| backtracking::start(task)),
         ],
     },
     Row {
         method: Method::Sweep, name: "sweep",
         help: "Propagates line by line, contracts the wires, and searches what is left",
         configurations: &[
-            configuration("", [7.7, 100.0, 0.0, 32.0], &[Refutes, Varied], |task, shared, _| boxed(sweep::Sweep::new(task, shared)?)),
+            configuration("", [24.0, 1e9, 0.0, 130.0], &[Refutes, Varied, AskedEarly], |task, shared, _| boxed(sweep::Sweep::new(task, shared)?)),
         ],
     },
     Row {
         method: Method::Windows, name: "windows",
         help: "Refutes a small window, round a condition or in the middle",
         configurations: &[
-            configuration("", [1.5, 100.0, 0.62, 1.5], &[Refutes], |task, shared, _| boxed(windows::Windows::new(task, shared))),
+            configuration("", [1.5, 100.0, 0.62, 1.5], &[Refutes, AskedEarly], |task, shared, _| boxed(windows::Windows::new(task, shared))),
         ],
     },
     Row {
         method: Method::Coloring, name: "coloring",
         help: "Refutes by weights on colours: parity, area, periodic colourings and the linear relaxation",
         configurations: &[
-            configuration("periodic", [88.0, 10000.0, 0.0, 9.0], &[Refutes], |task, _, _| boxed(coloring::PeriodicWeights::new(task)?)),
+            configuration("periodic", [53.0, 10000.0, 0.0, 9.0], &[Refutes], |task, _, _| boxed(coloring::PeriodicWeights::new(task)?)),
             configuration("relaxation", [1.5, 2.5e7, 0.0, 1.5], &[Refutes], |task, shared, _| boxed(coloring::Relaxation::new(task, shared)?)),
         ],
     },
@@ -149,14 +153,14 @@ const REGISTRY: [Row; 14] = [
         method: Method::Transfer, name: "transfer",
         help: "Dynamic programming on the colours that cross a line, for strips",
         configurations: &[
-            configuration("", [3.5, 400.0, 640.0, 8.4], &[Refutes], |task, _, _| boxed(transfer::Transfer::new(task))),
+            configuration("", [3.5, 400.0, 100.0, 21.0], &[Refutes], |task, _, _| boxed(transfer::Transfer::new(task))),
         ],
     },
     Row {
         method: Method::Periodic, name: "periodic",
         help: "Repeats a small torus or a few small rectangles, and repairs what conditions that breaks",
         configurations: &[
-            configuration("tori", [96.0, 90000.0, 0.0, 15.0], &[], |task, _, _| boxed(periodic::Tori::new(task))),
+            configuration("tori", [150.0, 54000.0, 0.0, 15.0], &[], |task, _, _| boxed(periodic::Tori::new(task))),
             configuration("repair", [2.4, 100.0, 2.5, 1.5], &[], |task, _, _| boxed(periodic::RepairedTorus::new(task)?)),
             configuration("guillotine", [40.0, 4e9, 0.0, 10.0], &[], |task, _, _| boxed(periodic::Guillotine::new(task)?)),
         ],
@@ -165,29 +169,29 @@ const REGISTRY: [Row; 14] = [
         method: Method::Lns, name: "lns",
         help: "Large neighbourhood search: lays rows or blocks in order, and searches a window at each dead end",
         configurations: &[
-            configuration("greedy", [1.5, 6e6, 50.0, 1.5], &[Varied], |task, _, _| boxed(lns::Greedy::new(task)?)),
-            configuration("collapse", [1.8, 100.0, 1.6, 2.9], &[Varied, Undirected], |task, _, _| boxed(lns::Collapse::new(task)?)),
+            configuration("greedy", [1.5, 6e6, 200.0, 1.5], &[Varied], |task, _, _| boxed(lns::Greedy::new(task)?)),
+            configuration("collapse", [1.5, 100.0, 1.6, 1.5], &[Varied, Undirected], |task, _, _| boxed(lns::Collapse::new(task)?)),
         ],
     },
     Row {
         method: Method::Augmenting, name: "augmenting",
         help: "Mends the mismatches of a draft along augmenting paths, or refutes by a cut",
         configurations: &[
-            configuration("", [3.0, 9e5, 1000.0, 320.0], &[Refutes], |task, shared, _| boxed(augmenting::Augmenting::new(task, shared)?)),
+            configuration("", [4.8, 3.6e6, 1000.0, 320.0], &[Refutes], |task, shared, _| boxed(augmenting::Augmenting::new(task, shared)?)),
         ],
     },
     Row {
         method: Method::Balanced, name: "balanced",
         help: "Fills rows with balanced words, for tile sets that multiply numbers",
         configurations: &[
-            configuration("", [82.0, 3e8, 0.0, 32.0], &[], |task, shared, _| translating(task, shared, |task, _| boxed(balanced::Balanced::new(task)?))),
+            configuration("", [130.0, 3e8, 0.0, 32.0], &[], |task, shared, _| translating(task, shared, |task, _| boxed(balanced::Balanced::new(task)?))),
         ],
     },
     Row {
         method: Method::Supertiles, name: "supertiles",
         help: "Tiles with ever larger supertiles, for tile sets that build a hierarchy",
         configurations: &[
-            configuration("fusion", [90.0, 7.5e6, 0.0, 14.0], &[], |task, shared, _| translating(task, shared, |task, shared| boxed(supertiles::Fusion::new(task, shared)))),
+            configuration("fusion", [140.0, 1.9e6, 0.0, 14.0], &[], |task, shared, _| translating(task, shared, |task, shared| boxed(supertiles::Fusion::new(task, shared)))),
             configuration("growth", [26.0, 1e9, 100.0, 42.0], &[Varied], |task, shared, _| translating(task, shared, |task, _| boxed(supertiles::Growth::new(task)?))),
         ],
     },
@@ -195,29 +199,29 @@ const REGISTRY: [Row; 14] = [
         method: Method::Blocks, name: "blocks",
         help: "Clause learning with all valid blocks of cells as the tiles",
         configurations: &[
-            configuration("", [8.4, 1e12, 0.0, 9.0], &[Refutes, Copied], |task, shared, copy| boxed(blocks::Blocks::new(task, shared, copy))),
+            configuration("", [21.0, 1e12, 0.0, 9.0], &[Refutes, Copied], |task, shared, copy| boxed(blocks::Blocks::new(task, shared, copy))),
         ],
     },
     Row {
         method: Method::Elimination, name: "elimination",
         help: "Clause learning with one variable for each wire of a circuit, and small gates joined",
         configurations: &[
-            configuration("", [29.0, 1e12, 0.0, 4.5], &[Refutes], |task, shared, _| boxed(elimination::Elimination::new(task, shared)?)),
+            configuration("", [17.0, 1e12, 0.0, 4.5], &[Refutes], |task, shared, _| boxed(elimination::Elimination::new(task, shared)?)),
         ],
     },
     Row {
         method: Method::BitParallel, name: "bit-parallel",
         help: "Backtracks in 512 branches at once, where a few choices settle all the rest",
         configurations: &[
-            configuration("", [2.2, 1e12, 0.0, 40.0], &[Refutes], |task, shared, _| boxed(bit_parallel::BitParallel::new(task, shared))),
+            configuration("", [19.0, 1e12, 0.0, 40.0], &[Refutes], |task, shared, _| boxed(bit_parallel::BitParallel::new(task, shared))),
         ],
     },
     Row {
         method: Method::Cdcl, name: "cdcl",
         help: "Conflict-driven clause learning on the whole region. It is the one method that always answers",
         configurations: &[
-            configuration("restarts", [2.4, 100.0, 3500.0, 3.5], &[Refutes, Varied], |task, shared, _| boxed(cdcl::Restarts::new(task, shared))),
-            configuration("long", [1.7, 1e12, 0.0, 270.0], &[Refutes, Varied, Copied, Complete], |task, shared, copy| boxed(cdcl::LongRun::new(task, shared, copy))),
+            configuration("restarts", [2.4, 1e9, 3500.0, 3.5], &[Refutes, Varied], |task, shared, _| boxed(cdcl::Restarts::new(task, shared))),
+            configuration("long", [1.5, 1e12, 0.0, 68.0], &[Refutes, Varied, Copied, Complete], |task, shared, copy| boxed(cdcl::LongRun::new(task, shared, copy))),
         ],
     },
 ];
@@ -248,6 +252,17 @@ pub(super) const CONFIGURATIONS: [(Method, &Configuration); CONFIGURATION_COUNT]
 impl Configuration {
     pub fn is(&self, wanted: Trait) -> bool {
         self.traits.contains(&wanted)
+    }
+
+    /// How it is taken to stand until its worker is made.
+    pub fn first_status(&self) -> Status {
+        /// About one short turn.
+        const REMAINING: Ticks = 20_000;
+        Status::of(if self.is(AskedEarly) {
+            Outlook::OnCourse { remaining: REMAINING }
+        } else {
+            Outlook::Probing
+        })
     }
 }
 

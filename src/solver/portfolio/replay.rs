@@ -103,7 +103,8 @@ impl Recording {
         let mut schedule = Schedule::new(settings.policy(self.cells, self.tiles));
         for trace in &self.traces {
             if let Some(share) = settings.share(trace.configuration, self.cells) {
-                schedule.enter(Player { trace, played: 0, nanoseconds: 0.0 }, share, Status::PROBING);
+                let status = CONFIGURATIONS[trace.configuration].1.first_status();
+                schedule.enter(Player { trace, played: 0, nanoseconds: 0.0 }, share, status);
             }
         }
         let (mut nanoseconds, mut root_ticks) = (0.0, 0);

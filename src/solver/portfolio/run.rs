@@ -118,7 +118,9 @@ impl<'a> Run<'a> {
 
     fn enter(&mut self, number: usize, copy: usize) {
         if let Some(share) = self.request.settings.share(number, self.request.task.region.positions()) {
-            self.schedule.enter(Entrant { number, copy, worker: None }, share, Status::PROBING);
+            let entrant = Entrant { number, copy, worker: None };
+            let status = entrant.configuration().first_status();
+            self.schedule.enter(entrant, share, status);
         }
     }
 

@@ -58,10 +58,10 @@ use traversal::Traversal;
 
 use crate::limits::{Reason, Ticks};
 use crate::schedule::Outlook;
-use crate::solver::model::{Outcome, Task, TileIndex, Worker};
+use crate::solver::model::{Conditions, Outcome, Task, TileIndex, Worker};
 use crate::solver::shared::Shared;
 use crate::solver::turn::Turn;
-use crate::wang::{Region, Wrap};
+use crate::wang::Wrap;
 
 pub(crate) struct Sweep<'a> {
     task: Task<'a>,
@@ -76,19 +76,12 @@ enum Stage<'a> {
     Searching(Box<Reduced<'a>>),
 }
 
-/// Whether the region has at least as many prescribed colours, holes and pins as it has lines.
-fn has_much_to_propagate(region: &Region) -> bool {
-    let runs = region.edges().iter().map(|run| run.len).chain(region.holes().iter().map(|run| run.len));
-    runs.map(u64::from).sum::<u64>() + region.pins().len() as u64
-        >= region.width().max(region.height()).into()
-}
-
 impl<'a> Sweep<'a> {
     pub fn new(task: Task<'a>, shared: &'a Shared) -> Option<Self> {
         let region = task.region;
         let applies = region.wrap() == Wrap::NONE
             && TileIndex::holds(task.tiles)
-            && (task.tuning.sweep.takes_any_region || has_much_to_propagate(region));
+            && (task.tuning.sweep.takes_any_region || Conditions::are_many(region));
         applies.then(|| Self { task, shared, stage: Stage::Unbegun(Changes::cost(region)) })
     }
 

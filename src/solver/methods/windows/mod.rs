@@ -55,13 +55,15 @@ pub(crate) struct Windows<'a> {
     task: Task<'a>,
     shared: &'a Shared,
     stage: Stage<'a>,
+    has_few_conditions: bool,
     radius: u32,
     current: Option<WindowRefutation<'a>>,
 }
 
 impl<'a> Windows<'a> {
     pub fn new(task: Task<'a>, shared: &'a Shared) -> Self {
-        Self { task, shared, stage: Stage::SingleConditions, radius: 2, current: None }
+        let has_few_conditions = task.region.prescribes_anything() && !Conditions::are_many(task.region);
+        Self { task, shared, stage: Stage::SingleConditions, has_few_conditions, radius: 2, current: None }
     }
 
     fn refuted_by(&self, contradiction: Contradiction) -> Result<Outcome, Reason> {
@@ -153,8 +155,8 @@ impl Worker for Windows<'_> {
 
     fn outlook(&self) -> Outlook {
         let region = self.task.region;
-        // Reading the conditions is sure to end soon, and on a huge region it costs next to nothing.
-        if matches!(self.stage, Stage::SingleConditions | Stage::Cells(..)) && region.prescribes_anything() {
+        // Reading the conditions is sure to end soon, and if they are few it costs next to nothing beside a tiling.
+        if matches!(self.stage, Stage::SingleConditions | Stage::Cells(..)) && self.has_few_conditions {
             return Outlook::OnCourse { remaining: self.task.tuning.trials.ticks + Conditions::cost(region) };
         }
         // If the tiles do not tile the plane, a square in the middle is sure to fail once it is large enough.
