@@ -34,6 +34,8 @@ const NO_DECAY: f64 = 1e12;
 /// be the only one that answers a longer problem.
 const LEAST_SHARE: f64 = 1.5;
 const LEAST_FACTOR: f64 = 0.007;
+/// The regions of formulas are few among the problems, and are what the benchmark is for.
+const WEIGHT_OF_FORMULAS: f64 = 6.0;
 const FACTORS: [f64; 4] = [0.25, 0.6, 1.6, 4.0];
 
 struct Case {
@@ -41,6 +43,7 @@ struct Case {
     recording: Recording,
     /// The configuration that is fastest alone, and its nanoseconds.
     best: (String, f64),
+    is_formula: bool,
 }
 
 impl Case {
@@ -72,7 +75,8 @@ fn record_folder(folder: &Path) -> Result<Vec<Case>, Box<dyn Error>> {
         let (own, total) = (solution.statistics.of(method).ticks, solution.statistics.total().ticks);
         let recording = record(&problem, 300_000 + own + total / 4, &cpu_nanoseconds);
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        cases.extend(recording.best().map(|best| Case { name, recording, best }));
+        let is_formula = path.extension().is_some_and(|extension| extension == "cm13");
+        cases.extend(recording.best().map(|best| Case { name, recording, best, is_formula }));
     }
     Ok(cases)
 }
@@ -86,7 +90,8 @@ fn mean(values: impl ExactSizeIterator<Item = f64>) -> f64 {
 fn loss(cases: &[Case], settings: &Settings) -> f64 {
     mean(cases.iter().map(|case| {
         let (log, importance) = (case.slowdown(settings).0.ln(), 1.0 + (case.best.1 / 1e6).log10().max(0.0));
-        importance * (log + WEIGHT_OF_OUTLIERS * log * log)
+        let weight = if case.is_formula { WEIGHT_OF_FORMULAS } else { 1.0 };
+        weight * importance * (log + WEIGHT_OF_OUTLIERS * log * log)
     }))
 }
 

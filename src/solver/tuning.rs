@@ -102,15 +102,15 @@ table! {
         /// The least factor on the share of a method that advances steadily
         on_course: f64 = 0.046, 1e-3..=1e6;
         /// The least part of its share that a method keeps, however long it has worked
-        least_decay: f64 = 0.0075, 1e-6..=1;
+        least_decay: f64 = 0.007, 1e-6..=1;
         /// The ordinary work for each cell. A method that is on course to need a tenth of that gets ten times its weight
-        ordinary_ticks_per_cell: f64 = 340.0, 0..=1e9;
+        ordinary_ticks_per_cell: f64 = 8.0, 0..=1e9;
         /// More of those for each tile of the set
         ordinary_ticks_per_tile: f64 = 96.0, 0..=1e9;
         /// More of those in all for each tick that the other methods have taken so far
-        impatience: f64 = 1.1, 0..=1e6;
+        impatience: f64 = 0.17, 0..=1e6;
         /// The factor on that for a method that is on course to end later
-        behind: f64 = 0.093, 0..=1;
+        behind: f64 = 0.96, 0..=1;
         /// The ticks before a second thread is started
         ticks_alone: u64 = 1_000_000, 0..=1e12;
         /// The ticks that the other methods still get once clause learning is found not to fit the memory
@@ -218,8 +218,8 @@ table! {
         /// Beside those, it may leave this many cells and tiles of their tables
         spare_nodes: usize = 256, 0..=1e9;
         /// It starts before the other methods only on a region that is this many times as long as it is wide
-        long_ratio: u32 = 64, 1..=1e9;
-        /// It is favoured if the region has this many cells for each that it leaves, or for each tick of its set-up
+        long_ratio: u32 = 4, 1..=1e9;
+        /// It is favoured if the region has this many cells for each that it leaves
         promising_gain: u64 = 16, 1..=1e6;
         /// It looks for gliders only in a region with this many lines
         least_lines_for_gliders: u32 = 1024, 0..=1e9;

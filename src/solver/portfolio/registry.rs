@@ -124,21 +124,21 @@ const REGISTRY: [Row; 14] = [
         method: Method::Backtracking, name: "backtracking",
         help: "Backtracks with arc consistency and no learning, on a tiny region or one with many pins",
         configurations: &[
-            configuration("", [770.0, 2400.0, 100.0, 2048.0], &[Refutes], |task, _, _| backtracking::start(task)),
+            configuration("", [3000.0, 1400.0, 60.0, 2048.0], &[Refutes], |task, _, _| backtracking::start(task)),
         ],
     },
     Row {
         method: Method::Sweep, name: "sweep",
         help: "Propagates line by line, contracts the wires, and searches what is left",
         configurations: &[
-            configuration("", [24.0, 1e9, 0.0, 130.0], &[Refutes, Varied, AskedEarly], |task, shared, _| boxed(sweep::Sweep::new(task, shared)?)),
+            configuration("", [1.5, 1e9, 0.0, 540.0], &[Refutes, Varied, AskedEarly], |task, shared, _| boxed(sweep::Sweep::new(task, shared)?)),
         ],
     },
     Row {
         method: Method::Windows, name: "windows",
         help: "Refutes a small window, round a condition or in the middle",
         configurations: &[
-            configuration("", [1.5, 100.0, 0.62, 1.5], &[Refutes, AskedEarly], |task, shared, _| boxed(windows::Windows::new(task, shared))),
+            configuration("", [2.4, 100.0, 0.15, 1.5], &[Refutes, AskedEarly], |task, shared, _| boxed(windows::Windows::new(task, shared))),
         ],
     },
     Row {
@@ -146,82 +146,82 @@ const REGISTRY: [Row; 14] = [
         help: "Refutes by weights on colours: parity, area, periodic colourings and the linear relaxation",
         configurations: &[
             configuration("periodic", [53.0, 10000.0, 0.0, 9.0], &[Refutes], |task, _, _| boxed(coloring::PeriodicWeights::new(task)?)),
-            configuration("relaxation", [1.5, 2.5e7, 0.0, 1.5], &[Refutes], |task, shared, _| boxed(coloring::Relaxation::new(task, shared)?)),
+            configuration("relaxation", [1.5, 100.0, 10000.0, 1.5], &[Refutes], |task, shared, _| boxed(coloring::Relaxation::new(task, shared)?)),
         ],
     },
     Row {
         method: Method::Transfer, name: "transfer",
         help: "Dynamic programming on the colours that cross a line, for strips",
         configurations: &[
-            configuration("", [3.5, 400.0, 100.0, 21.0], &[Refutes], |task, _, _| boxed(transfer::Transfer::new(task))),
+            configuration("", [5.6, 400.0, 36.0, 14.0], &[Refutes], |task, _, _| boxed(transfer::Transfer::new(task))),
         ],
     },
     Row {
         method: Method::Periodic, name: "periodic",
         help: "Repeats a small torus or a few small rectangles, and repairs what conditions that breaks",
         configurations: &[
-            configuration("tori", [150.0, 54000.0, 0.0, 15.0], &[], |task, _, _| boxed(periodic::Tori::new(task))),
+            configuration("tori", [240.0, 54000.0, 0.0, 15.0], &[], |task, _, _| boxed(periodic::Tori::new(task))),
             configuration("repair", [2.4, 100.0, 2.5, 1.5], &[], |task, _, _| boxed(periodic::RepairedTorus::new(task)?)),
-            configuration("guillotine", [40.0, 4e9, 0.0, 10.0], &[], |task, _, _| boxed(periodic::Guillotine::new(task)?)),
+            configuration("guillotine", [40.0, 1e9, 0.0, 10.0], &[], |task, _, _| boxed(periodic::Guillotine::new(task)?)),
         ],
     },
     Row {
         method: Method::Lns, name: "lns",
         help: "Large neighbourhood search: lays rows or blocks in order, and searches a window at each dead end",
         configurations: &[
-            configuration("greedy", [1.5, 6e6, 200.0, 1.5], &[Varied], |task, _, _| boxed(lns::Greedy::new(task)?)),
-            configuration("collapse", [1.5, 100.0, 1.6, 1.5], &[Varied, Undirected], |task, _, _| boxed(lns::Collapse::new(task)?)),
+            configuration("greedy", [1.5, 100.0, 50.0, 24.0], &[Varied], |task, _, _| boxed(lns::Greedy::new(task)?)),
+            configuration("collapse", [1.5, 100.0, 1.6, 2.4], &[Varied, Undirected], |task, _, _| boxed(lns::Collapse::new(task)?)),
         ],
     },
     Row {
         method: Method::Augmenting, name: "augmenting",
         help: "Mends the mismatches of a draft along augmenting paths, or refutes by a cut",
         configurations: &[
-            configuration("", [4.8, 3.6e6, 1000.0, 320.0], &[Refutes], |task, shared, _| boxed(augmenting::Augmenting::new(task, shared)?)),
+            configuration("", [4.8, 3.6e6, 10000.0, 320.0], &[Refutes], |task, shared, _| boxed(augmenting::Augmenting::new(task, shared)?)),
         ],
     },
     Row {
         method: Method::Balanced, name: "balanced",
         help: "Fills rows with balanced words, for tile sets that multiply numbers",
         configurations: &[
-            configuration("", [130.0, 3e8, 0.0, 32.0], &[], |task, shared, _| translating(task, shared, |task, _| boxed(balanced::Balanced::new(task)?))),
+            configuration("", [52.0, 3e8, 0.0, 130.0], &[], |task, shared, _| translating(task, shared, |task, _| boxed(balanced::Balanced::new(task)?))),
         ],
     },
     Row {
         method: Method::Supertiles, name: "supertiles",
         help: "Tiles with ever larger supertiles, for tile sets that build a hierarchy",
         configurations: &[
-            configuration("fusion", [140.0, 1.9e6, 0.0, 14.0], &[], |task, shared, _| translating(task, shared, |task, shared| boxed(supertiles::Fusion::new(task, shared)))),
-            configuration("growth", [26.0, 1e9, 100.0, 42.0], &[Varied], |task, shared, _| translating(task, shared, |task, _| boxed(supertiles::Growth::new(task)?))),
+            configuration("fusion", [220.0, 1.9e6, 0.0, 56.0], &[], |task, shared, _| translating(task, shared, |task, shared| boxed(supertiles::Fusion::new(task, shared)))),
+            configuration("growth", [42.0, 1e9, 100.0, 42.0], &[Varied], |task, shared, _| translating(task, shared, |task, _| boxed(supertiles::Growth::new(task)?))),
         ],
     },
     Row {
         method: Method::Blocks, name: "blocks",
         help: "Clause learning with all valid blocks of cells as the tiles",
         configurations: &[
-            configuration("", [21.0, 1e12, 0.0, 9.0], &[Refutes, Copied], |task, shared, copy| boxed(blocks::Blocks::new(task, shared, copy))),
+            configuration("", [34.0, 1e12, 0.0, 9.0], &[Refutes, Copied], |task, shared, copy| boxed(blocks::Blocks::new(task, shared, copy))),
         ],
     },
     Row {
         method: Method::Elimination, name: "elimination",
         help: "Clause learning with one variable for each wire of a circuit, and small gates joined",
         configurations: &[
-            configuration("", [17.0, 1e12, 0.0, 4.5], &[Refutes], |task, shared, _| boxed(elimination::Elimination::new(task, shared)?)),
+            configuration("", [27.0, 1e12, 0.0, 4.5], &[Refutes], |task, shared, _| boxed(elimination::Elimination::new(task, shared)?)),
         ],
     },
     Row {
         method: Method::BitParallel, name: "bit-parallel",
         help: "Backtracks in 512 branches at once, where a few choices settle all the rest",
         configurations: &[
-            configuration("", [19.0, 1e12, 0.0, 40.0], &[Refutes], |task, shared, _| boxed(bit_parallel::BitParallel::new(task, shared))),
+            configuration("", [30.0, 1e12, 0.0, 40.0], &[Refutes], |task, shared, _| boxed(bit_parallel::BitParallel::new(task, shared))),
         ],
     },
     Row {
         method: Method::Cdcl, name: "cdcl",
         help: "Conflict-driven clause learning on the whole region. It is the one method that always answers",
         configurations: &[
-            configuration("restarts", [2.4, 1e9, 3500.0, 3.5], &[Refutes, Varied], |task, shared, _| boxed(cdcl::Restarts::new(task, shared))),
-            configuration("long", [1.5, 1e12, 0.0, 68.0], &[Refutes, Varied, Copied, Complete], |task, shared, copy| boxed(cdcl::LongRun::new(task, shared, copy))),
+            configuration("restarts", [2.4, 1e9, 3500.0, 14.0], &[Refutes, Varied], |task, shared, _| boxed(cdcl::Restarts::new(task, shared))),
+            configuration("long", [1.5, 1e12, 0.0, 27.0], &[Refutes, Varied, Copied, Complete], |task, shared, copy| boxed(cdcl::LongRun::new(task, shared, copy))),
         ],
     },
 ];

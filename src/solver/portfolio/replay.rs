@@ -12,7 +12,7 @@ use crate::solver::turn::Turn;
 /// The sets of signs that methods can give each other, as bits.
 const SIGN_SETS: usize = 1 << Shared::SIGNS;
 /// In a fresh process, about this long goes to touching a method's code and its first memory.
-const NANOSECONDS_TO_LOAD: f64 = 25_000.0;
+const NANOSECONDS_TO_LOAD: f64 = 60_000.0;
 
 /// A recorded turn.
 struct Step {

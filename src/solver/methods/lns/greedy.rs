@@ -19,6 +19,8 @@ pub(crate) struct Greedy<'a> {
     halving: SuccessiveHalving<RangeFrom<u64>>,
     attempt: Option<Box<Attempt<'a>>>,
     failures: u32,
+    /// The largest share of the region that a failed attempt had laid.
+    furthest_failure: f64,
 }
 
 struct Attempt<'a> {
@@ -34,7 +36,7 @@ impl<'a> Greedy<'a> {
     /// `None` if a cell is its own neighbour.
     pub fn new(task: Task<'a>) -> Option<Self> {
         let halving = SuccessiveHalving::new(0.., &task.tuning.trials);
-        (!task.is_thin()).then_some(Self { task, halving, attempt: None, failures: 0 })
+        (!task.is_thin()).then_some(Self { task, halving, attempt: None, failures: 0, furthest_failure: 0.0 })
     }
 
     fn begin(&mut self, turn: &mut Turn<'_>) -> Result<Attempt<'a>, Reason> {
@@ -113,6 +115,7 @@ impl Worker for Greedy<'_> {
             self.halving
                 .score(attempt.trial, (progress == Progress::Pending).then(|| attempt.share_done() as f32));
             self.failures += 1;
+            self.furthest_failure = self.furthest_failure.max(attempt.share_done());
         }
         Ok(if self.failures < self.task.tuning.lns.most_greedy_attempts {
             Outcome::Paused
@@ -122,16 +125,17 @@ impl Worker for Greedy<'_> {
     }
 
     fn outlook(&self) -> Outlook {
-        // The first row has none above it to fit, so it says nothing of the rest.
+        // The first row has none above it to fit, so it says nothing of the rest. Nor does a beginning that earlier
+        // attempts made as well before they failed.
         let is_steady = |attempt: &&Attempt<'_>| {
-            attempt.row.y > 1 && attempt.repair.as_ref().is_none_or(|repair| repair.is_routine(self.task))
+            attempt.row.y > 1
+                && attempt.share_done() > 2.0 * self.furthest_failure
+                && attempt.repair.as_ref().is_none_or(|repair| repair.is_routine(self.task))
         };
         match self.attempt.as_deref().filter(is_steady) {
-            // After many attempts that began as well, this one is unlikely to be the last.
-            Some(attempt) => {
-                let left = attempt.spent as f64 * (1.0 / attempt.share_done() - 1.0);
-                Outlook::OnCourse { remaining: (left * f64::from(1 + self.failures).powi(2)) as Ticks }
-            }
+            Some(attempt) => Outlook::OnCourse {
+                remaining: (attempt.spent as f64 * (1.0 / attempt.share_done() - 1.0)) as Ticks,
+            },
             // Where it works, it is by far the cheapest way to a varied tiling.
             None if self.task.seed.is_some() && self.failures == 0 => Outlook::Promising,
             None => Outlook::Probing,

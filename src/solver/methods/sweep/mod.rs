@@ -85,12 +85,11 @@ impl<'a> Sweep<'a> {
         applies.then(|| Self { task, shared, stage: Stage::Unbegun(Changes::cost(region)) })
     }
 
-    /// Whether reading the conditions, and sweeping the few lines after which it would give up, take little beside
-    /// writing a tiling. It then goes first, before another method spends the time and memory for a whole draft.
-    fn is_cheap_to_try(&self, reading_cost: Ticks) -> bool {
-        let (region, tuning) = (self.task.region, &self.task.tuning.sweep);
-        let (lines, line_len) = (region.width().max(region.height()), region.width().min(region.height()));
-        lines / line_len >= tuning.long_ratio && region.positions() >= tuning.promising_gain * reading_cost
+    /// On a long region, the few lines after which it would give up are a small part of the whole. So it goes first, before
+    /// another method spends the time and memory for a whole draft.
+    fn is_cheap_to_try(&self) -> bool {
+        let (width, height) = (self.task.region.width(), self.task.region.height());
+        width.max(height) / width.min(height) >= self.task.tuning.sweep.long_ratio
     }
 
     fn advance(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Stop> {
@@ -126,7 +125,7 @@ impl Worker for Sweep<'_> {
 
     fn outlook(&self) -> Outlook {
         match &self.stage {
-            &Stage::Unbegun(cost) if self.is_cheap_to_try(cost) => {
+            &Stage::Unbegun(cost) if self.is_cheap_to_try() => {
                 Outlook::OnCourse { remaining: cost + Traversal::cost(self.task.region) }
             }
             Stage::Unbegun(_) => Outlook::Probing,

@@ -91,7 +91,7 @@ impl Blocks {
 
     /// The column of the block at some place in a band, and also the place of the block in some column.
     fn turned(self, place: u32, band: u32) -> u32 {
-        if band % 2 == 0 { place } else { self.across - 1 - place }
+        if band.is_multiple_of(2) { place } else { self.across - 1 - place }
     }
 
     fn number_at(self, (x, y): Position) -> u64 {
