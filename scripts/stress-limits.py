@@ -133,7 +133,9 @@ def limit(kind: int, size: int) -> None:
 def run_command(command: list[str], case: Case, kind: int, cap: int) -> tuple[str, str]:
     """How it ends, and its message."""
     pipe = subprocess.PIPE
-    with subprocess.Popen(command, stdout=pipe, stderr=pipe, preexec_fn=lambda: limit(kind, cap)) as process:
+    # `preexec_fn` is safe here, because only the forked copies of this process start threads.
+    capped = subprocess.Popen(command, stdout=pipe, stderr=pipe, preexec_fn=lambda: limit(kind, cap))  # noqa: PLW1509
+    with capped as process:
         assert process.stdout and process.stderr
         process.stdout.read(MOST_OUTPUT)
         process.stdout.close()
