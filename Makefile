@@ -11,7 +11,7 @@ TARGET_DIR = $(shell $(CARGO) metadata --no-deps --format-version 1 | sed 's/.*"
 
 AGAINST_KISSAT = --scope wang-solve-verified --engine native-optimized --engine wang-kissat --engine wang-kissat-default
 
-BENCHMARKS = $(addprefix benchmark-,compare compare-smoke standard scaling hard tilesets broad squares ablation)
+BENCHMARKS = $(addprefix benchmark-,compare compare-smoke standard scaling hard tilesets broad search squares ablation)
 .PHONY: help setup test test-rust test-python test-slurm lint $(BENCHMARKS) benchmark-micro benchmark-gaps
 # Anything beside a benchmark would spoil it.
 ifneq ($(filter benchmark-%,$(MAKECMDGOALS)),)
@@ -64,12 +64,14 @@ benchmark-tilesets: ## Compare the optimized solver and Kissat on published tile
 benchmark-tilesets: RUN = --preset tilesets --samples 3 --timeout-seconds 20 $(AGAINST_KISSAT)
 benchmark-broad: ## The same on ordinary problems of many families
 benchmark-broad: RUN = --preset broad --samples 3 --timeout-seconds 10 --memory-limit-mib 4096 $(AGAINST_KISSAT)
+benchmark-search: ## The same on hard packings and rep-tiles, which need plain search
+benchmark-search: RUN = --preset search --samples 3 --timeout-seconds 10 $(AGAINST_KISSAT)
 benchmark-squares: ## The same on large and pinned squares of aperiodic sets
 benchmark-squares: RUN = --preset squares --samples 3 --timeout-seconds 60 --memory-limit-mib 4096 $(AGAINST_KISSAT)
 benchmark-ablation: ## Run the optimized solver without each of its methods in turn, to see what each is worth
 benchmark-ablation: RUN = --preset broad --samples 1 --timeout-seconds 5 --memory-limit-mib 4096 \
 	--scope wang-solve-verified --engine native-optimized --ablate
-benchmark-tilesets benchmark-broad benchmark-squares: override FEATURES += kissat
+benchmark-tilesets benchmark-broad benchmark-search benchmark-squares: override FEATURES += kissat
 
 # A run with a wrong answer, or one that was interrupted, still gets its page.
 $(BENCHMARKS): benchmark-%: setup
