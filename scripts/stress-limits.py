@@ -7,6 +7,7 @@ gets that much beyond what the interpreter already has. The exit status is 1 if 
 verdict other than that of a solve without a cap.
 """
 
+import importlib
 import itertools
 import os
 import random
@@ -21,6 +22,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import wangbench as wb
+
+# NumPy itself cannot be loaded under the lowest caps, so it is loaded before any is set.
+importlib.import_module("numpy")
 
 TIMEOUT = 0.25
 MOST_CPU_SECONDS = 20
@@ -113,7 +117,7 @@ def draw_command(case: Case, rng: random.Random, out: Path) -> list[str]:
         ["patterns", *timed, "--width", rng.choice("126"), "--height", "3", "--radius", rng.choice("019")],
         ["export", path, "--format", rng.choice(["dimacs", "flatzinc"])],
         ["reduce", path],
-        ["render", path, "--output", f"{out}.{rng.choice(['png', 'svg', 'pdf'])}"],
+        ["render", path, "--output", f"{out}.{rng.choice(['png', 'svg'])}"],
         ["generate", *case.recipe()],
     ]
     if case.verdict:

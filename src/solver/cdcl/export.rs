@@ -89,10 +89,12 @@ impl<T: Table> Search<T> {
         tracer.add(&clause)
     }
 
-    /// Adds the clauses in the inbox. The search must be at the root.
-    pub fn import_clauses(&mut self, tracer: &mut dyn Tracer) -> Result<(), OutOfMemory> {
+    /// Adds clauses from the inbox until the work reaches `limit`. The search must be at the root.
+    pub fn import_clauses(&mut self, limit: Ticks, tracer: &mut dyn Tracer) -> Result<(), OutOfMemory> {
         let mut literals = ClaimedVec::new(self.memory());
-        for clause in &self.inbox.take() {
+        while self.effort.ticks < limit
+            && let Some(clause) = self.inbox.pop()
+        {
             let literal_of = |(var, negated, values): (Var, bool, &[Value])| {
                 let values =
                     values.iter().fold(T::Values::default(), |set, &value| set.or(&Values::of(value)));
@@ -111,6 +113,10 @@ impl<T: Table> Search<T> {
                 let number = Self::export(&literals, u16::MAX, tracer)?;
                 self.add_at_root(&literals, clause.glue, true, number)?;
             }
+        }
+        if self.inbox.is_empty() {
+            // The copies of one clause on a large torus can take much memory.
+            drop(self.inbox.take());
         }
         Ok(())
     }

@@ -83,7 +83,7 @@ pub struct Search<T: Table> {
     pub clauses: Clauses<T::Values>,
     /// Made at the first conflict, which most small searches never have.
     pub analysis: Option<Box<Analysis<T::Values>>>,
-    /// Clauses from other searches, which wait for the next restart.
+    /// Clauses from other searches, which wait until this one is at the root.
     pub inbox: ClaimedVec<LearnedClause>,
     pub is_refuted: bool,
 
@@ -132,6 +132,8 @@ impl<T: Table> Search<T> {
             }
             if self.effort.conflicts >= self.restarts.next_restart {
                 self.restart(tracer)?;
+            } else if self.levels.is_empty() && !self.inbox.is_empty() {
+                self.import_clauses(limit, tracer)?;
             } else if let Some(&branch) = self.path.get(self.levels.len()) {
                 if !self.follow(branch)? {
                     break;
@@ -189,7 +191,7 @@ impl<T: Table> Search<T> {
                 + self.tuning.reduction_growth * self.reductions.isqrt();
             self.reduce_clauses(false, tracer)?;
         }
-        self.import_clauses(tracer)
+        Ok(())
     }
 
     /// Starts from the root again with another strategy, and keeps only the best of its clauses.
