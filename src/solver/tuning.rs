@@ -295,7 +295,7 @@ table! {
         most_drafts: u64 = 200, 1..=1e6;
         /// Each draft gets this many more tries than the one before
         tries_per_draft: u64 = 8, 0..=1e6;
-        /// A try that mends this many mismatches for each that it leaves is a sign of a bottleneck
+        /// A try that has this many mismatches for each that it cannot mend is a sign of a bottleneck
         mended_per_failure: usize = 4, 1..=1e6;
     }
     balanced: BalancedTuning {
@@ -393,7 +393,7 @@ table! {
         most_patterns: usize = 6000, 1..=1e5;
         /// The most steps that listing them may take for each of its cells
         most_steps_per_cell: usize = 24_000, 1..=1e7;
-        /// The most of them that may be able to go on
+        /// The most patterns that a block in the middle may keep once those that cannot be continued are dropped
         most_continued: usize = 1024, 1..=1e5;
         /// The most of those that all kinds of block may have together
         most_members: usize = 48_000, 1..=1e6;

@@ -1,10 +1,11 @@
 //! Turning a mismatch that no path can mend into a proof, as the cut of the max-flow min-cut theorem does.
 //!
 //! Give every colour on an edge a *cost* for one of its cells, and the opposite cost for the other. In a tiling all
-//! costs cancel. Now let each colour that the failed search asks of a cell cost that cell −1. A move gains 1 at its
-//! entry and pays 1 at its exit, so no move makes a cell cheaper than it is in the draft. But the mismatch makes the
-//! draft's own costs add up to 1. If no other tile is cheaper either, every choice of tiles costs at least 1, and so
-//! none is a tiling. That last condition is checked exactly, and where it fails nothing is claimed.
+//! costs cancel. At the mismatch, let the first cell's present colour cost that cell 1, and so cost its neighbour −1.
+//! Let each colour that a later move asks of a cell cost that cell −1. A move then gains 1 at its entry and pays 1 at
+//! its exit, so no move makes a cell cheaper than it is in the draft. But the mismatch makes the draft's own costs add
+//! up to 1. If no other tile is cheaper either, every choice of tiles costs at least 1, and so none is a tiling. That
+//! last condition is checked exactly, and where it fails nothing is claimed.
 
 use super::draft::{Draft, HalfEdge};
 use crate::collections::{ClaimedMap, ClaimedVec};
@@ -20,7 +21,8 @@ const TICKS_PER_TILE: Ticks = 40;
 struct Weights(ClaimedMap<(HalfEdge, Color), i8>);
 
 impl Weights {
-    /// The north or west half of a shared edge, and what its weight counts for the cell of `half`.
+    /// The half of a shared edge whose side is north or west, which belongs to the cell south or east of the edge.
+    /// Also returns the sign that the weight has for the cell of `half`.
     fn edge_of(half: HalfEdge, other: HalfEdge) -> (HalfEdge, i8) {
         if matches!(half.side, Side::North | Side::West) { (half, -1) } else { (other, 1) }
     }

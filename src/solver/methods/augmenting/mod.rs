@@ -6,11 +6,13 @@
 //!
 //! For example, in a row of dominoes with an unpaired cell at each end, `a BB CC d`, every domino shifts by one:
 //! `AA BB DD`. For dominoes and ice this is the augmenting path of matching and flow theory, and for wires it is maze
-//! routing. The search runs from all mismatches at once while that mends any, and then from one at a time.
+//! routing. The first try on a draft searches from all mismatches at once while that mends any, and then from one at a
+//! time. Later tries search from one at a time.
 //!
-//! **Why it is right.** It answers SAT only when no mismatch is left. Where a mismatch has no path, the cells that the
-//! search reached are one side of a [`cut`], which is checked before it counts as a refutation. For dominoes one of the
-//! two always happens. For other tiles neither need, and it tries again in another order, or with another draft.
+//! **Why it is right.** A path never leaves a new mismatch, so the draft is a tiling once its own mismatches are gone.
+//! The first mismatch of a draft that has no path is used to build a [`cut`], which is checked before it counts as a
+//! refutation. For dominoes it always finds a tiling or a cut, unless an axis of odd length wraps. For other tiles it may
+//! find neither, and then tries again in another order, or with another draft.
 //!
 //! **Source.** Berge (1957) for augmenting paths, and Lee (1961) for maze routing. For many searches at once, Azad,
 //! Buluç and Pothen, *Computing maximum cardinality matchings in parallel on bipartite graphs via tree-grafting* (2017).
@@ -58,8 +60,9 @@ struct Attempt<'a> {
     /// Those that may be left in this try, the next one last.
     open: ClaimedVec<HalfEdge>,
     tries: u64,
-    /// The mismatches that this try could not mend, and its work.
+    /// The number of mismatches that this try could not mend.
     failures: usize,
+    /// The work on this draft so far, with laying it and all its tries.
     spent: Ticks,
 }
 
@@ -73,13 +76,14 @@ enum Stage {
 }
 
 impl<'a> Augmenting<'a> {
-    /// `None` if nothing could cause a mismatch but the tiles themselves, or if a cell is its own neighbour.
+    /// `None` if the region has no pins and no prescribed colours, or if a cell is its own neighbour.
     pub fn new(task: Task<'a>, shared: &'a Shared) -> Option<Self> {
         let applies = task.region.prescribes_anything() && !task.is_thin();
         applies.then_some(Self { task, shared, attempt: None, drafts: 0, hopeless_drafts: 0 })
     }
 
-    /// Every other draft is on a background: a tile that matches itself, and the first conditions as far as it can.
+    /// Every second draft starts from one background tile that matches itself on both axes. The tile that agrees with
+    /// most of the first 16 runs of prescribed colours is chosen.
     fn background(&self) -> Option<TileId> {
         let (tiles, edges) = (self.task.tiles.tiles(), self.task.region.edges());
         let plain = (0..).zip(tiles).filter(|(_, [north, east, south, west])| north == south && east == west);
@@ -240,7 +244,8 @@ impl Worker for Augmenting<'_> {
         let is_unbeaten =
             |attempt: &&Attempt<'_>| self.drafts <= 2 && attempt.tries == 0 && attempt.failures == 0;
         match self.attempt.as_deref().filter(is_unbeaten) {
-            // The last paths are the longest, so it expects as much work again until half of the mismatches are gone.
+            // The estimate extrapolates from the mismatches mended so far. The last paths are the longest, so it is
+            // never less than the work already done.
             Some(attempt) if attempt.dealt_with() > 1 && attempt.stage == Stage::Together => {
                 let left = attempt.open.len() as f64 / attempt.dealt_with() as f64;
                 Outlook::OnCourse { remaining: (attempt.spent as f64 * left.max(1.0)) as Ticks }

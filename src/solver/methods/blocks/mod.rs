@@ -4,7 +4,8 @@
 //! a tile whose colours are the *words* of colours along its sides. Propagation on words is much stronger than on single
 //! edges, since a word says what the edges of a side allow together. And where the region goes on beyond a block, the
 //! patterns that cannot be continued for a few steps are dropped, once for all places. A search of cells would have to
-//! learn that anew at each of them.
+//! learn that anew at each of them. A pattern is continued by one *step* if another pattern, shifted by one cell, agrees
+//! with it where they overlap.
 //!
 //! For example, let a tile be red to the north only if its east neighbour is blue there. No single edge loses a colour by
 //! that, but a block of two such cells never has the word "red, red", and so neither has the block above it.

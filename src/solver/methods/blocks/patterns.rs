@@ -6,7 +6,7 @@ use crate::solver::model::{ANY, Task, TileLists};
 use crate::solver::turn::Turn;
 use crate::wang::{NO_TILE, Side, TileId};
 
-/// The longest side of a block, so that a word has a bit for each of its positions.
+/// The longest side of a block. It lets a `u64` hold a bit for each position, and a `u8` one for each edge of a side.
 pub const LONGEST_SIDE: u32 = 8;
 const MOST_POSITIONS: usize = (LONGEST_SIDE * LONGEST_SIDE) as usize;
 

@@ -28,7 +28,8 @@ pub struct Recoding {
 }
 
 impl Recoding {
-    /// `None` if the tables would be too large for sets of bits, which large blocks need to be quick.
+    /// `None` if there are too many patterns or words, or if a table is too large for the form with sets of bits.
+    /// Large blocks are slow without that form.
     pub fn new(
         task: Task<'_>,
         corners: &TileLists,
@@ -40,7 +41,8 @@ impl Recoding {
             x: Axis::whole(region.width().div_ceil(size[0]), region.wrap().x),
             y: Axis::whole(region.height().div_ceil(size[1]), region.wrap().y),
         };
-        // Its search will take more than these rules do, and that is better found out now.
+        // The search will need a `Rule` for every position, and more memory besides. If even the rules do not fit, it
+        // is better to fail now.
         memory.check(size_of::<Rule>() as u64 * region.positions())?;
         let mut recoding = Self {
             size,

@@ -11,7 +11,7 @@ pub struct Size {
     pub sides: [u32; 2],
     /// The number of patterns that can be continued.
     pub patterns: usize,
-    /// How many times as many there are in all.
+    /// The number of all patterns, divided by the number that can be continued.
     pub trimming: f64,
 }
 

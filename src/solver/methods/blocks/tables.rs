@@ -17,7 +17,8 @@ pub struct Kind {
     outline: Outline,
     /// For each side, a bit for each edge along it that is shared with a neighbouring cell.
     shared: Quad<u8>,
-    /// For each side, the steps for which a pattern has to be continued.
+    /// For each side, the steps for which a pattern has to be continued. They end at the border, even where the region
+    /// wraps. They are 0 on all sides if a hole is within reach, or if the block is a single line.
     room: Quad<u32>,
 }
 
@@ -59,7 +60,7 @@ pub struct Member {
 }
 
 pub struct Table {
-    /// Its place among the [`BlockTables::patterns`].
+    /// The index in [`BlockTables::patterns`] of the patterns of this table's outline.
     pub outline: usize,
     pub members: ClaimedVec<Member>,
 }

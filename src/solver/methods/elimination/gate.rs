@@ -14,7 +14,7 @@ pub struct Gate {
 }
 
 impl Gate {
-    /// A gate without variables, which constrains nothing.
+    /// A gate without variables. The circuit leaves such gates out, so its empty table constrains nothing.
     pub fn trivial(memory: &Memory) -> Self {
         Self { vars: SmallVec::new(), tuples: ClaimedVec::new(memory) }
     }
@@ -50,7 +50,8 @@ impl Gate {
         Ok(rest)
     }
 
-    /// The same without the variables whose every value goes with whatever the others have.
+    /// Drops each variable that is independent of the others in this table. That loses nothing, because all the gates of
+    /// a wire allow the same values for it.
     pub fn essential(mut self) -> Result<Self, OutOfMemory> {
         for column in (0..self.vars.len()).rev() {
             let mut values =
@@ -65,9 +66,10 @@ impl Gate {
         Ok(self)
     }
 
-    /// The join of two gates on `link`, without that variable, if it has at most four variables and `most_tuples`.
+    /// Joins two gates on `link`, and projects that variable away. Returns `None` if they share another variable, if the
+    /// result has more than four variables, or if either gate or the result has more than `most_tuples` tuples.
     ///
-    /// They must share no other variable. Propagating the two then sees as much as the join does, which a proof relies on.
+    /// Because they share one variable only, propagating the two sees as much as the join does, which a proof relies on.
     pub fn join(&self, other: &Self, link: Var, most_tuples: usize) -> Result<Option<Self>, OutOfMemory> {
         let vars: SmallVec<[Var; 4]> =
             self.vars.iter().chain(&other.vars).copied().filter(|&var| var != link).collect();

@@ -1,10 +1,13 @@
 //! Clause learning after variable elimination, for circuits that are laid out with pins. Answers SAT or UNSAT.
 //!
 //! **The idea.** Once the conditions have been propagated, most cells of such a circuit only let colours run straight
-//! through. These *crossings* constrain nothing, so all the edges of a wire become one variable. The other open cells are
-//! *gates*, each a table on up to four wires. A wire that only one gate reads is eliminated by projecting it away, and one
-//! that links two gates by joining their tables, if the join is small. The search with clause learning gets what is left.
-//! Its solution is then written on the edges of the region, and a search without conflicts fills in the rest.
+//! through. These *crossings* constrain nothing, so all the edges of a wire become one variable. The other cells that
+//! still have a choice of colours are *gates*, each a table on up to four wires. A wire also runs on through a gate that
+//! passes its colour unchanged, so it may have any number of gates.
+//!
+//! A wire that only one gate reads is eliminated by projecting it away, and one that links two gates by joining their
+//! tables, if the join is small. The search with clause learning gets what is left. Its solution is then written on the
+//! edges of the region, and a second search, which is sure to succeed, fills in the rest.
 //!
 //! For example, if z = x AND y runs through 50 cells to a gate w = NOT z, then those 52 cells become the one table
 //! w = NOT (x AND y). Unlike the sweep, this needs memory for each cell, but works on wrapped regions and from all sides.
@@ -65,7 +68,8 @@ enum Stage {
 }
 
 impl<'a> Elimination<'a> {
-    /// `None` unless there are conditions to make wires, and tiles to carry more than one colour.
+    /// `None` unless the region has pins or prescribed colours, and at least two tiles have the same colour on a pair of
+    /// opposite sides.
     pub fn new(task: Task<'a>, shared: &'a Shared) -> Option<Self> {
         let carries = |&&[north, east, south, west]: &&Tile| north == south || east == west;
         let (region, tiles) = (task.region, task.tiles.tiles());
@@ -96,8 +100,8 @@ impl<'a> Elimination<'a> {
     /// Finds the roles of some more cells. Returns false if, after the last, too few are crossings for this method to pay.
     fn find_roles(&mut self, root: &RootDomains, turn: &mut Turn<'_>) -> Result<bool, OutOfMemory> {
         let (region, least_gain) = (self.task.region, self.task.tuning.elimination.least_gain);
-        // Wires end at a seam. One that closed into a ring would let the circuit conclude more than propagation on
-        // the cells can, and the proof would fail.
+        // On a wrapped axis, no wire runs through the first or last cell. A wire that closed into a ring would let the
+        // circuit conclude more than propagation on the cells can, and the proof would fail.
         let is_off_seam = |at: u32, len: u32, wraps: bool| !wraps || (at > 0 && at + 1 < len);
         for node in self.roles.len() as NodeId..region.positions() as NodeId {
             if turn.is_out() {

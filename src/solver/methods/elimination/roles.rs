@@ -1,4 +1,4 @@
-//! What the tiles that a cell has left do with the colours that enter it.
+//! Classifies a cell as settled, a crossing or a gate, by the tiles that remain after propagation.
 
 use crate::collections::ClaimedVec;
 use crate::solver::cdcl::{Quad, Value};
