@@ -1,11 +1,11 @@
 #!/bin/sh
-# Makes the runs behind docs/results.md, each as FOLDER/RUN.jsonl, in about 45 minutes on two idle CPUs.
+# Makes the runs behind docs/results.md, each as FOLDER/RUN.jsonl, in about 50 minutes on two idle CPUs.
 #
 #     cargo build --release --features kissat
 #     scripts/record-results.sh target/release FOLDER [RUN...]
 #
-# It needs `fzn-chuffed` on the PATH, and OR-Tools in `python3`. Two runs are skipped unless a variable is set: FOUNDRY is
-# the command of a worker for Tiling Foundry's optimized solver, and MAPS is a folder of problem files for game maps.
+# It needs `fzn-chuffed` on the PATH, and OR-Tools in `python3`. The run `foundry` is skipped unless FOUNDRY is the
+# command of a worker for Tiling Foundry's optimized solver.
 # shellcheck disable=SC2035,SC2046,SC2086 # `each` and the lists of flags make several words.
 set -eu
 
@@ -14,7 +14,7 @@ wangbench=$(cd "$1" && pwd)/wangbench
 scripts=$(cd "$(dirname "$0")" && pwd)
 records=$(mkdir -p "$2" && cd "$2" && pwd)
 shift 2
-[ $# -gt 0 ] || set -- search broad drawn hard-pinned maps cuts targets squares largest-squares metallic \
+[ $# -gt 0 ] || set -- search broad drawn hard-pinned cuts targets squares largest-squares metallic \
     formulas foundry scaling ablation threads
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -64,8 +64,7 @@ for run; do
     broad) with_peers 1 4 --preset broad --certify ;;
     drawn) draw 5; with_peers 1 1.5 --case *.json ;;
     hard-pinned) generate <"$scripts/cases/hard-pinned.txt"; solving 1 10 --case *.json $kissats --certify ;;
-    maps) given "${MAPS-}" && solving 3 10 --case "$MAPS" ;;
-    cuts) generate <"$scripts/cases/cuts.txt"; solving 3 10 --case *.json --certify ;;
+    cuts) generate <"$scripts/cases/cuts.txt"; solving 3 30 --case *.json --certify ;;
     targets) # The band is longer than `generate` allows.
         echo '{"tiles": "cohen", "width": 200000000, "height": 8, "north": 0}' >cohen_band.json
         cat "$scripts/cases/targets.txt" "$scripts/cases/large-targets.txt" | generate
