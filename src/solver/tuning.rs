@@ -275,6 +275,8 @@ table! {
         many_tiles: u64 = 150, 0..=1e5;
         /// That expectation ends once a block has taken this many ticks for each tile
         patience_per_tile: u64 = 150_000, 0..=1e9;
+        /// Beside those, a block may take this many times the work of propagating the region's conditions
+        far_reaching_choices: u64 = 16, 0..=1000;
         /// Without a seed, it draws by the weights to this power
         weight_exponent: u32 = 4, 1..=8;
         /// It passes on every loss of a cell that has no more than this many tiles left

@@ -56,6 +56,8 @@ pub(crate) struct Collapse<'a> {
     spent: Ticks,
     /// The number of blocks begun, and the work before the last of them.
     pace: (u64, Ticks),
+    /// The work before the first block, which went into propagating the region's conditions.
+    spent_on_conditions: Ticks,
 }
 
 struct State<'a> {
@@ -115,7 +117,7 @@ impl<'a> Collapse<'a> {
     pub fn new(task: Task<'a>) -> Option<Self> {
         let Blocks { across, down, .. } = Blocks::of(task);
         let applies = across > 1 && down > 1 && task.tiles.len() > 1;
-        applies.then_some(Self { task, state: None, spent: 0, pace: (0, 0) })
+        applies.then_some(Self { task, state: None, spent: 0, pace: (0, 0), spent_on_conditions: 0 })
     }
 }
 
@@ -296,6 +298,9 @@ impl Worker for Collapse<'_> {
         let before = turn.spent();
         let outcome = state.step(turn)?;
         self.spent += turn.spent() - before;
+        if state.blocks_begun == 0 {
+            self.spent_on_conditions = self.spent;
+        }
         if state.blocks_begun > self.pace.0 {
             self.pace = (state.blocks_begun, self.spent);
         }
@@ -308,8 +313,10 @@ impl Worker for Collapse<'_> {
         // With many tiles, the conditions and the first blocks take far more work than later ones. So it counts as
         // being on course from the start, as if some blocks had been decided at the usual cost.
         let tiles = self.task.tiles.len() as Ticks;
+        // A first choice can propagate as far as the conditions did, which on a large map is much work.
+        let far_reaching = tuning.far_reaching_choices * self.spent_on_conditions;
         let (assumed, patience) = match tiles > tuning.many_tiles {
-            true => (blocks.div_ceil(4), tuning.patience_per_tile * tiles),
+            true => (blocks.div_ceil(4), tuning.patience_per_tile * tiles + far_reaching),
             false => (0, 0),
         };
         // The propagation of the conditions, before the first block, is sure to end.
