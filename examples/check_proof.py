@@ -39,7 +39,7 @@ GRAMMAR = {
     "delete": " N",
     "weights": " N N N",
     "weight": " N N [nw] N W",
-    "lines": " [nesw] N",
+    "lines": " [nesw] N( 0*[0-8])?",
     "end": "",
 }
 ORDER = "wang-proof (window )?(piece )?((blocks (word )*)?(clause |delete )*|weights (weight )*|lines )end"
@@ -338,33 +338,63 @@ def check_weights(board: Board, step: list[str], steps: Steps) -> None:
         demand(total > 0, f"the least gains add up to {total}")
 
 
+def can_tile(board: Board, cells: list[Position], given: dict[Position, int]) -> bool:
+    """Whether the cells have a tiling with the given colours. An edge is named by twice its middle, so none wraps."""
+    edges = [[(2 * x + dx, 2 * y + dy) for dx, dy in MOVES] for x, y in cells]
+    ways = {frozenset(given.items())}
+    for index, at in enumerate(cells):
+        later = {edge for around in edges[index + 1 :] for edge in around}
+        ways = {
+            frozenset(pair for pair in [*way.items(), *zip(edges[index], tile)] if pair[0] in later)
+            for way in map(dict, ways)
+            for tile in board.allowed[at]
+            if all(way.get(edge, colour) == colour for edge, colour in zip(edges[index], tile))
+        }
+    return bool(ways)
+
+
 def check_lines(board: Board, step: list[str], steps: Steps) -> None:
     """Sound because a tiling would give a state after every visit: its own colours on the edges of the front."""
-    (dx, dy), most = MOVES["nesw".index(step[1])], int(step[2])
+    forward, most, lines_ahead = "nesw".index(step[1]), int(step[2]), int(step[3]) if step[3:] else 0
+    dx, dy = MOVES[forward]
     steps.take("end")
     front: list[Edge] = []  # The shared edges between a visited cell and one that is not yet visited.
     states: set[tuple[int, ...]] = {()}
     unvisited = set(board.allowed)
-    for at in sorted(board.allowed, key=lambda at: (at[0] * dx + at[1] * dy, at)):
-        unvisited.remove(at)
-        behind = {board.edge(at, side): side for side in SIDES if board.edge(at, side) in front}
-        ahead = [side for side in SIDES if board.neighbour(at, side) in unvisited]
-        tiles = board.allowed[at]
-        for side in ahead:
-            offered = {tile[opposite(side)] for tile in board.allowed[board.neighbour(at, side)]}
-            tiles = {tile for tile in tiles if tile[side] in offered}
-        kept = [edge for edge in front if edge not in behind]
-        states = {
-            tuple([state[edge] for edge in kept] + [tile[side] for side in ahead])
-            for state in (dict(zip(front, colours)) for colours in states)
-            for tile in tiles
-            if all(tile[side] == state[edge] for edge, side in behind.items())
-        }
-        front = kept + [board.edge(at, side) for side in ahead]
+    line: list[Position] = []  # The positions of the present line that have been passed.
+    for at in sorted(box(*board.size), key=lambda at: (at[0] * dx + at[1] * dy, at)):
+        line = [(x, y) for x, y in line if x * dx + y * dy == at[0] * dx + at[1] * dy] + [at]
+        if at in board.allowed:
+            unvisited.remove(at)
+            front, states = visit(board, at, unvisited, front, states)
+            demand(len(states) <= most, f"a visit leaves more than {most} states")
+        beyond = [(x + dx * far, y + dy * far) for x, y in line for far in range(1, lines_ahead + 1)]
+        if cells := [cell for cell in beyond if cell in board.allowed]:
+            facing = [(x, y) for x, y in line if (x, y) in board.allowed and (x + dx, y + dy) in board.allowed]
+            slots = {(2 * x + dx, 2 * y + dy): front.index(board.edge((x, y), forward)) for x, y in facing}
+            states = {state for state in states if can_tile(board, cells, {e: state[i] for e, i in slots.items()})}
         if not states:
             return
-        demand(len(states) <= most, f"a visit leaves more than {most} states")
     raise Invalid("a state is left after the last visit")
+
+
+def visit(
+    board: Board, at: Position, unvisited: set[Position], front: list[Edge], states: set[tuple[int, ...]]
+) -> tuple[list[Edge], set[tuple[int, ...]]]:
+    """Returns the front and the states after one more cell."""
+    behind = {board.edge(at, side): side for side in SIDES if board.edge(at, side) in front}
+    ahead = [side for side in SIDES if board.neighbour(at, side) in unvisited]
+    tiles = board.allowed[at]
+    for side in ahead:
+        offered = {tile[opposite(side)] for tile in board.allowed[board.neighbour(at, side)]}
+        tiles = {tile for tile in tiles if tile[side] in offered}
+    kept = [edge for edge in front if edge not in behind]
+    return kept + [board.edge(at, side) for side in ahead], {
+        tuple([state[edge] for edge in kept] + [tile[side] for side in ahead])
+        for state in (dict(zip(front, colours)) for colours in states)
+        for tile in tiles
+        if all(tile[side] == state[edge] for edge, side in behind.items())
+    }
 
 
 def check(problem: dict[str, Any], steps: Steps) -> None:

@@ -114,6 +114,11 @@ impl Proof {
         self.step(format_args!("lines {} {most_states}", letter(towards)));
     }
 
+    /// Like [`lines`](Self::lines), for a sweep that drops the states which the next `ahead` lines cannot follow.
+    pub fn lines_looking_ahead(&mut self, towards: Side, most_states: u64, ahead: usize) {
+        self.step(format_args!("lines {} {most_states} {ahead}", letter(towards)));
+    }
+
     /// Claims the contradiction. After clauses, or no step at all, this is the empty clause.
     #[must_use]
     pub fn end(mut self) -> Self {

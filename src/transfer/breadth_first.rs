@@ -44,7 +44,6 @@ pub(crate) struct BreadthFirst {
     frontier: Frontier,
     origins: Origins,
     depth: usize,
-    max_depth: usize,
     /// The first of the lines up to this one that have the same id and are not repeated.
     uniform_since: u32,
     history: History,
@@ -56,8 +55,7 @@ pub(crate) struct BreadthFirst {
 }
 
 impl BreadthFirst {
-    /// Looks at most `max_depth` lines ahead.
-    pub(crate) fn new(scan: &Scan<'_>, max_depth: usize, memory: &Memory) -> Result<Self, OutOfMemory> {
+    pub(crate) fn new(scan: &Scan<'_>, memory: &Memory) -> Result<Self, OutOfMemory> {
         let frontier = Frontier::new(scan, memory)?;
         Ok(Self {
             number: 0,
@@ -68,7 +66,6 @@ impl BreadthFirst {
             frontier,
             origins: Origins { current: ClaimedVec::new(memory), next: ClaimedVec::new(memory) },
             depth: 0,
-            max_depth: max_depth.min(scan.max_depth),
             uniform_since: 0,
             trail: Some(Trail::new(memory)),
             target: 0,
@@ -143,7 +140,7 @@ impl BreadthFirst {
     /// After a cell that has left many profiles, begins the line again with more lookahead if that may help. Returns
     /// whether it is worth going on.
     fn adapt_to_growth(&mut self, scan: &Scan<'_>) -> bool {
-        let (work, can_look_further) = (self.expected_work(scan), self.depth < self.max_depth);
+        let (work, can_look_further) = (self.expected_work(scan), self.depth < scan.max_depth);
         let is_crowded = self.frontier.len() > PROFILES_BEFORE_LOOKING << (2 * self.depth);
         if can_look_further && (is_crowded || work > HOPELESS) {
             self.depth += 1;
@@ -176,7 +173,7 @@ impl Traversal for BreadthFirst {
             }
             self.sizes.push(self.frontier.len())?;
             if self.frontier.len() == 0 {
-                return Ok(Status::Refuted);
+                return Ok(Status::Refuted { depth: self.depth });
             } else if place + 1 == scan.direction.width as usize {
                 self.end_line(meter)?;
             } else if self.frontier.len() > PROFILES_BEFORE_LOOKING && !self.adapt_to_growth(scan) {

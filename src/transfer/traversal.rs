@@ -11,8 +11,10 @@ pub(crate) enum Status {
     Paused,
     /// It has passed the last line, and can draw a tiling.
     Crossed,
-    /// No profile is left.
-    Refuted,
+    /// No profile is left, after looking at most so many lines ahead.
+    Refuted {
+        depth: usize,
+    },
     GaveUp,
 }
 

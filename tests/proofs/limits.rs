@@ -93,7 +93,7 @@ fn a_refused_claim_ends_a_check_or_a_core_in_a_refusal() {
 fn every_rule_can_be_stopped() {
     let Problem { tiles, region } = closed_rectangle(odd_tiles(), 401, 401);
     let limits = Limits::new(Memory::default()).until(&|| Some(Reason::Deadline));
-    for rule in ["", "blocks 8 1", "weights 0 401 401", "lines e 1000000000"] {
+    for rule in ["", "blocks 8 1", "weights 0 401 401", "lines e 1000000000", "lines e 1000000000 8"] {
         let refusal = check_with(&tiles, &region, format!("wang-proof 1\n{rule}\nend").as_bytes(), &limits);
         assert!(matches!(refusal, Err(Refusal::TooLarge(TooLarge::Stopped(Reason::Deadline)))), "{rule}");
     }

@@ -15,6 +15,12 @@ pub fn sweep(towards: Side, most_states: u64) -> Proof {
     proof.end()
 }
 
+fn sweep_looking_ahead(towards: Side, most_states: u64, ahead: u64) -> Proof {
+    let mut proof = Proof::new();
+    proof.lines_looking_ahead(towards, most_states, ahead as usize);
+    proof.end()
+}
+
 #[test]
 fn a_sweep_in_any_direction_is_accepted_exactly_if_there_is_no_tiling() {
     let mut verdicts = [0, 0];
@@ -23,9 +29,13 @@ fn a_sweep_in_any_direction_is_accepted_exactly_if_there_is_no_tiling() {
         let expected = has_tiling(&problem).then_some((3, Fault::StatesRemain));
         for side in Side::ALL {
             assert_eq!(fault(&problem, sweep(side, u64::MAX).as_bytes()), expected, "seed {seed}, {side}");
+            let proof = sweep_looking_ahead(side, u64::MAX, seed % 9);
+            assert_eq!(fault(&problem, proof.as_bytes()), expected, "seed {seed}, {side}");
         }
         // With so few states allowed, the verdict also shows how many there are.
-        both_accept(&problem, &sweep(Side::ALL[seed as usize / 4 % 4], 1 + seed / 16 % 5));
+        let (side, most_states) = (Side::ALL[seed as usize / 4 % 4], 1 + seed / 16 % 5);
+        both_accept(&problem, &sweep(side, most_states));
+        both_accept(&problem, &sweep_looking_ahead(side, most_states, 1 + seed % 3));
         verdicts[usize::from(expected.is_none())] += 1;
     }
     assert!(verdicts.iter().all(|&count| count > 400), "{verdicts:?}");
@@ -60,8 +70,10 @@ fn neither_remembering_lines_nor_forgetting_them_changes_a_verdict() {
         let is_refuted = (0..2).any(|row| !has_tiling(&part_of(&problem, |_, y| y == row, || true)));
         let expected = (!is_refuted).then(|| format!("line 3: {}", Fault::StatesRemain));
         for (side, memory_bytes) in [(Side::East, 1 << 20), (Side::West, 6000 + seed % 50 * 100)] {
-            let verdict = check_within(tiles, region, sweep(side, u64::MAX).as_bytes(), memory_bytes);
-            assert_eq!(verdict.err().map(|refusal| refusal.to_string()), expected, "seed {seed}, {side}");
+            for proof in [sweep(side, u64::MAX), sweep_looking_ahead(side, u64::MAX, 1 + seed % 5)] {
+                let verdict = check_within(tiles, region, proof.as_bytes(), memory_bytes);
+                assert_eq!(verdict.err().map(|refusal| refusal.to_string()), expected, "seed {seed}, {side}");
+            }
         }
         verdicts[usize::from(is_refuted)] += 1;
     }
@@ -93,6 +105,7 @@ fn skipping_periods_lands_on_the_right_line() {
         let problem = closed_rectangle(tiles, length, 1);
         for side in [Side::East, Side::West] {
             assert_eq!(is_valid(&problem, &sweep(side, 1)), length % period != 0, "{period}, {length}");
+            assert_eq!(is_valid(&problem, &sweep_looking_ahead(side, 1, 3)), length % period != 0);
         }
     }
 }

@@ -140,6 +140,11 @@ impl Step<'_> {
         self.rest.is_empty()
     }
 
+    /// Like [`is_done`](Self::is_done), but it leaves the spaces for the next word.
+    pub fn is_last_word(&self) -> bool {
+        self.rest.trim_ascii_start().is_empty()
+    }
+
     pub fn finish(&mut self) -> Result<(), Refusal> {
         if self.is_done() { Ok(()) } else { Err(self.malformed("the end of the line")) }
     }

@@ -1,10 +1,14 @@
 //! The rule for lines: visit the cells one by one, keeping every way in which those so far can be
 //! tiled, until none is left. A state is the colours of the edges between a visited cell and another.
 //!
-//! What a line makes of a set of states depends only on that set, on the line and on the two beside it. So the
+//! A proof may also ask to drop the states that the next few lines cannot follow, which [`lookahead`] finds.
+//!
+//! What a line makes of a set of states depends only on that set, on the line and on those near it. So the
 //! sweep remembers it, and once a set comes round again within a stretch of equal lines, it skips whole periods.
 
 mod distinct;
+mod history;
+mod lookahead;
 
 use std::ops::Range;
 
@@ -12,29 +16,35 @@ use super::budget::Budget;
 use super::layout::{HOLE, Kind, Layout, Line, Lines, stretches};
 use super::reader::Reader;
 use super::{Fault, Refusal, TooLarge};
-use crate::collections::{ClaimedMap, ClaimedVec, Interner};
-use crate::limits::Memory;
+use crate::collections::ClaimedVec;
 use crate::wang::{Color, Side, Tile};
 use distinct::Distinct;
-
-/// The room for remembered sets of states.
-const MOST_REMEMBERED_BYTES: u64 = 256 << 20;
-/// Sets that take less than this are remembered without asking how much memory there is.
-const FEW_BYTES: usize = 1 << 10;
+use history::{History, Surroundings};
+use lookahead::{Ends, MOST_AHEAD, UNBEGUN};
 
 /// The step `lines`.
 pub struct Heading {
     forward: Side,
     most_states: u64,
+    lines_ahead: u32,
 }
 
 impl Heading {
     /// Reads the step, and `end`.
     pub fn read(reader: &mut Reader) -> Result<Self, Refusal> {
         let mut step = reader.expect("lines", "`lines`")?;
-        let heading = Self { forward: step.side()?, most_states: step.number()? };
+        let (forward, most_states) = (step.side()?, step.number()?);
+        let lines_ahead = if step.is_last_word() { 0 } else { step.number()? };
+        if lines_ahead as usize > MOST_AHEAD {
+            return Err(step.malformed("at most 8 lines to look ahead"));
+        }
         step.finish()?;
-        reader.end("`end`").map(|()| heading)
+        reader.end("`end`").map(|()| Self { forward, most_states, lines_ahead })
+    }
+
+    /// The side towards the next place of a line.
+    fn onward(&self) -> Side {
+        if self.direction() == Lines::Rows { Side::East } else { Side::South }
     }
 
     /// How the layout must be stored.
@@ -45,9 +55,12 @@ impl Heading {
     /// What keeps the sweep from running out of states, if anything.
     pub fn fault(self, layout: &Layout, budget: &Budget) -> Result<Option<Fault>, TooLarge> {
         assert_eq!(layout.direction, self.direction());
+        // A line that looks as far as another band, or the end, is not like the others of its own.
+        let (len, ahead) = (layout.lines.len, self.lines_ahead);
+        let near = |start: u32| start.saturating_sub(ahead)..=start + ahead;
+        let starts = layout.band_starts().chain([len]).flat_map(near);
+        let mut in_order = ClaimedVec::collect(stretches(starts, len), budget.memory)?;
         let mut sweep = Sweep::new(self, layout, budget)?;
-        let mut in_order =
-            ClaimedVec::collect(stretches(layout.band_starts(), layout.lines.len), budget.memory)?;
         if sweep.is_backwards {
             in_order.reverse();
         }
@@ -103,37 +116,6 @@ struct Move {
     leaves: Tile,
 }
 
-/// All that the visits of a line depend on, beside the states.
-#[derive(Clone, Copy)]
-struct Surroundings<'a> {
-    /// The line before, the line itself and the next.
-    lines: [Line<'a>; 3],
-    /// The first line and the last may have a seam, so they are like no other.
-    is_first: bool,
-    is_last: bool,
-}
-
-/// The numbers of a line and of the two beside it, and that of a set of states.
-type Situation = ([Option<u32>; 3], u32);
-
-/// Sets of states by number, and which set a line has made of which.
-struct History {
-    sets: Interner<u64>,
-    /// The number of the next set, and how many lines were done when this situation last came.
-    successors: ClaimedMap<Situation, (u32, u32)>,
-}
-
-impl History {
-    fn new(memory: &Memory) -> Self {
-        Self { sets: Interner::new(memory), successors: ClaimedMap::new(memory) }
-    }
-
-    fn is_full(&self, memory: &Memory) -> bool {
-        let bytes = self.sets.bytes() + self.successors.allocation_size();
-        bytes > FEW_BYTES && (bytes as u64 > MOST_REMEMBERED_BYTES || memory.check(3 * bytes as u64).is_err())
-    }
-}
-
 struct Sweep<'a> {
     heading: Heading,
     layout: &'a Layout,
@@ -142,7 +124,7 @@ struct Sweep<'a> {
     lines_done: u32,
     /// The bits of a slot, and the words of a state. Its slots are one within the line, one on its seam, one for
     /// each of its cells, and then one for each on the seam between the last line and the first. A slot that is
-    /// not in use holds 0.
+    /// not in use holds 0. If lines are looked ahead, a last word holds the [`Ends`], which follow from the slots.
     bits: u32,
     words: usize,
     history: History,
@@ -163,8 +145,8 @@ impl<'a> Sweep<'a> {
         let memory = budget.memory;
         let slots = 2 + layout.places.len as usize * if layout.lines.wraps { 2 } else { 1 };
         let bits = (layout.colors - 1).max(1).ilog2() + 1;
-        let words = slots.div_ceil((u64::BITS / bits) as usize);
-        let (mut history, states) = (History::new(memory), ClaimedVec::zeroed(words, memory)?);
+        let words = slots.div_ceil((u64::BITS / bits) as usize) + usize::from(heading.lines_ahead > 0);
+        let (mut history, states) = (History::new(&heading, memory)?, ClaimedVec::zeroed(words, memory)?);
         Ok(Self {
             is_backwards: matches!(heading.forward, Side::North | Side::West),
             heading,
@@ -191,11 +173,13 @@ impl<'a> Sweep<'a> {
             around.reverse();
         }
         let (start, end) = (self.lines_done, self.lines_done + lines.len() as u32);
-        let surroundings = Surroundings { lines: around, is_first: start == 0, is_last: end == span.len };
-        let (numbers, is_inner) = (around.map(|line| line.number), start > 0 && end < span.len);
+        let ahead = std::array::from_fn(|index| self.line_ahead(line, index as u32 + 1));
+        let surroundings =
+            &Surroundings { lines: around, ahead, is_first: start == 0, is_last: end == span.len };
+        let (mut number, is_inner) = (self.history.number_of(surroundings)?, start > 0 && end < span.len);
         while self.lines_done < end {
             self.budget.pass(50)?;
-            let key = (numbers, self.current);
+            let key = (number, self.current);
             let known = self.history.successors.get(&key).copied().filter(|_| is_inner);
             if let Some((_, last_time)) = known.filter(|&(_, last_time)| last_time >= start) {
                 // The lines since then have led back to this set, and so will as many more, again and again.
@@ -211,20 +195,36 @@ impl<'a> Sweep<'a> {
             }
             self.lines_done += 1;
             if known.is_none() && self.history.is_full(self.budget.memory) {
-                self.history = History::new(self.budget.memory);
+                self.history = History::new(&self.heading, self.budget.memory)?;
+                number = self.history.number_of(surroundings)?;
                 self.current = self.history.sets.intern(&self.states)?;
             }
         }
         Ok(())
     }
 
+    /// The line that comes so many after `line`, or one of holes if that is not looked at. No seam is crossed.
+    fn line_ahead(&self, line: u32, distance: u32) -> Line<'a> {
+        let ahead = if self.is_backwards { line.checked_sub(distance) } else { Some(line + distance) };
+        self.layout
+            .line(ahead.filter(|&line| distance <= self.heading.lines_ahead && line < self.layout.lines.len))
+    }
+
     /// The number of the set that a line makes of the current one. It leaves that set in `states`.
-    fn visit_line(&mut self, surroundings: Surroundings) -> Result<u32, End> {
+    fn visit_line(&mut self, surroundings: &Surroundings) -> Result<u32, End> {
         self.states.clear();
         self.states.extend_from_slice(self.history.sets.get(self.current))?;
+        let looks_ahead = self.heading.lines_ahead > 0;
         let runs = surroundings.lines[1].runs_meeting(0..self.layout.places.len);
-        for (places, kind) in runs.filter(|&(_, kind)| kind != HOLE) {
-            places.into_iter().try_for_each(|place| self.visit(surroundings, place, kind))?;
+        for (places, kind) in runs.filter(|&(_, kind)| kind != HOLE || looks_ahead) {
+            for place in places {
+                if kind != HOLE {
+                    self.visit(surroundings, place, kind)?;
+                }
+                if looks_ahead {
+                    self.look_ahead(surroundings, place, kind)?;
+                }
+            }
         }
         // In a fixed order, equal sets get the same number.
         let state = |number: u32| &self.states[number as usize * self.words..][..self.words];
@@ -244,17 +244,16 @@ impl<'a> Sweep<'a> {
     }
 
     /// The role of each side of a cell, and the kind of the position across it.
-    fn sides(&self, surroundings: Surroundings, place: u32) -> [(Role, Kind); 4] {
-        let Surroundings { lines: [before, own, after], is_first, is_last } = surroundings;
+    fn sides(&self, surroundings: &Surroundings, place: u32) -> [(Role, Kind); 4] {
+        let &Surroundings { lines: [before, own, after], is_first, is_last, .. } = surroundings;
         let (places, per_word) = (self.layout.places, (u64::BITS / self.bits) as usize);
         let slot =
             |index: usize| Slot { word: index / per_word, shift: (index % per_word) as u32 * self.bits };
-        let onward = if self.layout.direction == Lines::Rows { Side::East } else { Side::South };
         let along = [own.kind(places.before(place)), own.kind(places.after(place))];
         let across = [before.kind(Some(place)), after.kind(Some(place))];
         let own_slot = 2 + place as usize;
         let axes = [
-            (onward, [place == 0, place == places.len - 1], along, [0, 1].map(slot)),
+            (self.heading.onward(), [place == 0, place == places.len - 1], along, [0, 1].map(slot)),
             (
                 self.heading.forward,
                 [is_first, is_last],
@@ -301,7 +300,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// Replaces the states by those after one more cell.
-    fn visit(&mut self, surroundings: Surroundings, place: u32, kind: Kind) -> Result<(), End> {
+    fn visit(&mut self, surroundings: &Surroundings, place: u32, kind: Kind) -> Result<(), End> {
         let sides = self.sides(surroundings, place);
         self.list_moves(kind, sides)?;
         let Self { states, next, seen, moves, .. } = self;
@@ -329,6 +328,32 @@ impl<'a> Sweep<'a> {
             }
             if new.len as u64 > self.heading.most_states {
                 return Err(End::TooManyStates);
+            }
+        }
+        std::mem::swap(states, next);
+        if states.is_empty() { Err(End::NoState) } else { Ok(()) }
+    }
+
+    /// Drops the states that the lines ahead cannot follow up to this place, where the own line has this kind.
+    fn look_ahead(&mut self, surroundings: &Surroundings, place: u32, kind: Kind) -> Result<(), End> {
+        let (forward, _) = self.sides(surroundings, place)[self.heading.forward as usize];
+        let Self { states, next, history: History { lookahead, .. }, layout, budget, .. } = self;
+        let column = surroundings.ahead.map(|line| line.kind(Some(place)));
+        let column = lookahead.number_of(column, &layout.tables, budget)?;
+        let (last_word, mask) = (self.words - 1, (1 << self.bits) - 1);
+        next.clear();
+        for state in states.chunks_exact_mut(self.words) {
+            budget.spend(4 + self.words / 2)?;
+            let offered = match forward {
+                Role::Opens(Slot { word, shift }) if kind != HOLE => {
+                    Some((state[word] >> shift & mask) as Color)
+                }
+                _ => None,
+            };
+            if let Some(ends) = lookahead.extend(state[last_word] as Ends, column, offered, budget)? {
+                // The next line begins its own columns.
+                state[last_word] = u64::from(if place + 1 == layout.places.len { UNBEGUN } else { ends });
+                next.extend_from_slice(state)?;
             }
         }
         std::mem::swap(states, next);

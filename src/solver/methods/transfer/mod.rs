@@ -10,7 +10,8 @@
 //! periods. They share this method's work by how soon each would finish at its present pace.
 //!
 //! **Why it is right.** Two partial tilings with the same profile have the same completions. So if no profile is left
-//! after some line, there is no tiling. The proof names the direction, and the checker finds the profiles again.
+//! after some line, there is no tiling. The proof names the direction and the lines that were looked ahead, and the
+//! checker finds the profiles again.
 //!
 //! **Source.** Kramers and Wannier (1941). For tilings of strips, Stanley, *Enumerative combinatorics*, section 4.7.
 
@@ -36,8 +37,6 @@ pub(crate) struct Transfer<'a> {
     scans: [Option<Box<Scan<'a>>>; 4],
     /// The runner that has crossed the region, and its tiling so far.
     drawing: Option<(Runner, TilingWriter)>,
-    /// Whether the answer is known to be UNSAT, and only its proof is still wanted.
-    is_refuted: bool,
     /// The last shortage that made a runner give up.
     shortage: Option<OutOfMemory>,
 }
@@ -65,13 +64,12 @@ impl<'a> Transfer<'a> {
                 );
             }
         }
-        Self { task, runners, scans: Default::default(), drawing: None, is_refuted: false, shortage: None }
+        Self { task, runners, scans: Default::default(), drawing: None, shortage: None }
     }
 
     fn search(&mut self, turn: &mut Turn<'_>) -> Result<Outcome, Reason> {
         let Some((mut entry, budget)) = self.runners.next() else {
-            let outcome = if self.is_refuted { Outcome::Refuted(None) } else { Outcome::Exhausted };
-            return self.shortage.map_or(Ok(outcome), |shortage| Err(shortage.into()));
+            return self.shortage.map_or(Ok(Outcome::Exhausted), |shortage| Err(shortage.into()));
         };
         let (task, direction, before) = (self.task, entry.entrant.direction, turn.spent());
         let scan = &mut self.scans[direction.ahead as usize];
@@ -91,7 +89,9 @@ impl<'a> Transfer<'a> {
                 self.runners.resume(entry, turn.spent() - before, status);
             }
             transfer::Status::Paused | transfer::Status::GaveUp => self.runners.retire(turn.spent() - before),
-            transfer::Status::Refuted => return Ok(self.refuted(&entry.entrant)),
+            transfer::Status::Refuted { depth } => {
+                return Ok(Outcome::Refuted(task.wants_proof.then(|| self.proof(direction, depth))));
+            }
             transfer::Status::Crossed => {
                 let writer =
                     TilingWriter::new(task.tiles, task.region, direction, task.memory, &mut turn.meter)?;
@@ -107,25 +107,17 @@ impl<'a> Transfer<'a> {
         Ok(Outcome::Paused)
     }
 
-    /// The checker of proofs does not drop the profiles that the next lines cannot follow. So before a proof is given,
-    /// the traversal is repeated without that, to make sure that the checker can hold all the profiles.
-    fn refuted(&mut self, runner: &Runner) -> Outcome {
-        if !self.task.wants_proof {
-            return Outcome::Refuted(None);
+    /// The checker looks as far ahead as the traversal did in the end, so it keeps no more profiles. But it counts
+    /// them before it looks, when each may have a successor for every tile.
+    fn proof(&self, direction: Direction, depth: usize) -> Proof {
+        let mut proof = Proof::new();
+        match depth {
+            0 => proof.lines(direction.ahead, MAX_PROFILES),
+            _ => {
+                proof.lines_looking_ahead(direction.ahead, MAX_PROFILES * self.task.tiles.len() as u64, depth)
+            }
         }
-        if runner.approach == Approach::AsTheChecker {
-            let mut proof = Proof::new();
-            proof.lines(runner.direction.ahead, MAX_PROFILES);
-            return Outcome::Refuted(Some(proof.end()));
-        }
-        self.is_refuted = true;
-        self.runners.retain(|_| false);
-        self.runners.enter(
-            Runner::new(runner.direction, Approach::AsTheChecker),
-            Share::constant(1.0),
-            Status::PROBING,
-        );
-        Outcome::Paused
+        proof.end()
     }
 }
 
@@ -147,7 +139,7 @@ impl Worker for Transfer<'_> {
     fn outlook(&self) -> Outlook {
         let remaining = self.runners.waiting().iter().filter_map(|entry| entry.entrant.remaining());
         match remaining.min() {
-            _ if self.drawing.is_some() || self.is_refuted => Outlook::Finishing,
+            _ if self.drawing.is_some() => Outlook::Finishing,
             Some(remaining) => Outlook::OnCourse {
                 remaining: remaining.saturating_add(TICKS_TO_DRAW_CELL * self.task.region.positions()),
             },

@@ -13,13 +13,11 @@ const LINES_TO_JUDGE_PACE: u32 = 2;
 pub enum Approach {
     DepthFirst,
     BreadthFirst,
-    /// Breadth first, without looking ahead.
-    AsTheChecker,
 }
 
 pub struct Runner {
     pub direction: Direction,
-    pub approach: Approach,
+    approach: Approach,
     /// `None` until the scan is ready.
     traversal: Option<Box<dyn Traversal>>,
     spent: Ticks,
@@ -77,8 +75,7 @@ impl Runner {
                 Some(traversal) => traversal,
                 None => self.traversal.insert(match self.approach {
                     Approach::DepthFirst => Box::new(DepthFirst::new(scan, task.memory, meter)?),
-                    Approach::BreadthFirst => Box::new(BreadthFirst::new(scan, scan.max_depth, task.memory)?),
-                    Approach::AsTheChecker => Box::new(BreadthFirst::new(scan, 0, task.memory)?),
+                    Approach::BreadthFirst => Box::new(BreadthFirst::new(scan, task.memory)?),
                 }),
             };
             traversal.advance(scan, meter, &mut counts)

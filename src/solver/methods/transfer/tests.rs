@@ -108,7 +108,7 @@ fn every_runner_matches_brute_force() {
         for runner in every_runner() {
             let (answer, _) = decide(&problem, Some(runner), seed % 3 == 0);
             match runner.1 {
-                Approach::BreadthFirst | Approach::AsTheChecker => {
+                Approach::BreadthFirst => {
                     assert_eq!(answer, Some(expected), "{runner:?}: {problem:?}")
                 }
                 Approach::DepthFirst => walked += u32::from(answer == Some(true)),
@@ -171,6 +171,14 @@ fn looking_ahead_loses_no_packing() {
 }
 
 #[test]
+fn a_strip_with_too_many_profiles_is_proved_by_looking_ahead() {
+    // Without looking ahead, the checker would have to hold tens of millions of profiles.
+    let problem = packing(&T_TETROMINOES, 12, 4190, Wrap::NONE);
+    let [plain, proved] = [false, true].map(|wants_proof| decide(&problem, None, wants_proof));
+    assert_eq!((plain.0, proved), (Some(false), plain));
+}
+
+#[test]
 fn a_uniform_strip_is_refuted_in_the_same_time_at_any_length() {
     for wrap in [Wrap::NONE, Wrap::BOTH] {
         let [short, long] =
@@ -224,12 +232,14 @@ fn a_lack_of_memory_gives_no_answer() {
 fn sets_that_outgrow_their_memory_can_still_refute() {
     let Problem { tiles, region } = planted(4, 3000, 1);
     let spoiled = region.clone().into_builder().pin(2, 2990, []).build().unwrap();
-    for (region, expected) in [(region, transfer::Status::GaveUp), (spoiled, transfer::Status::Refuted)] {
+    for (region, expected) in
+        [(region, transfer::Status::GaveUp), (spoiled, transfer::Status::Refuted { depth: 0 })]
+    {
         let (direction, mut meter) =
             (Direction::new(&region, Side::South), Meter::unlimited(&Deadline::NEVER));
         let mut scan = Scan::new(&tiles, direction, None, &Memory::new(None), &mut meter).unwrap();
         assert_eq!(scan.prepare(&region, &mut meter), Ok(true));
-        let mut reach = BreadthFirst::new(&scan, 0, &Memory::new(Some(24 << 10))).unwrap();
+        let mut reach = BreadthFirst::new(&scan, &Memory::new(Some(24 << 10))).unwrap();
         assert_eq!(reach.advance(&mut scan, &mut meter, &mut SearchCounts::default()), Ok(expected));
         assert!(reach.lines_passed() >= 2990);
     }
