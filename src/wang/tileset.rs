@@ -97,6 +97,8 @@ pub struct TileSet {
     /// Numbered colours are spelled out only when a name is asked for.
     names: Arc<OnceLock<Names>>,
     weights: Option<Arc<[f64]>>,
+    /// What a solver draws tiles by, if that is not `weights`.
+    draw_weights: Option<Arc<[f64]>>,
     translation: Option<Arc<Translation>>,
 }
 
@@ -146,6 +148,7 @@ impl TileSet {
             color_count,
             names: Arc::new(names.into()),
             weights: None,
+            draw_weights: None,
             translation: None,
         })
     }
@@ -162,7 +165,14 @@ impl TileSet {
         let tiles = tiles.into();
         let color_count = tiles.as_flattened().iter().max().map_or(0, |&highest| usize::from(highest) + 1);
         check_limits(tiles.len(), color_count)?;
-        Ok(Self { tiles, color_count, names: Arc::default(), weights: None, translation: None })
+        Ok(Self {
+            tiles,
+            color_count,
+            names: Arc::default(),
+            weights: None,
+            draw_weights: None,
+            translation: None,
+        })
     }
 
     /// The same tiles with a positive weight each. Weights steer a seeded solve, and change no answer.
@@ -174,7 +184,7 @@ impl TileSet {
         }
         match first_bad_weight(&weights) {
             Some(tile) => Err(TileSetError::BadWeight(tile)),
-            None => Ok(Self { weights: Some(weights), ..self.plain() }),
+            None => Ok(Self { weights: Some(weights), draw_weights: None, ..self.plain() }),
         }
     }
 
@@ -183,9 +193,15 @@ impl TileSet {
         self.weights.as_deref()
     }
 
-    /// The same without a copy, for a search that keeps them.
-    pub(crate) fn shared_weights(&self) -> Option<Arc<[f64]>> {
-        self.weights.clone()
+    /// The weights by which a solver draws one tile among those that fit. They differ from [`weights`](Self::weights)
+    /// only for pieces and symbols, where choosing one tile also chooses what lies in other cells.
+    pub(crate) fn draw_weights(&self) -> Option<&Arc<[f64]>> {
+        self.draw_weights.as_ref().or(self.weights.as_ref())
+    }
+
+    pub(super) fn drawn_by(self, draw_weights: Vec<f64>) -> Self {
+        assert_eq!(draw_weights.len(), self.len());
+        Self { draw_weights: Some(draw_weights.into()), ..self }
     }
 
     /// Which piece or symbol each tile stands for, if the set belongs to a problem that was

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use wangbench::solver::{Method, Options, Settings};
-use wangbench::wang::{Problem, Region, TileSet, Tiling};
+use wangbench::wang::{Problem, Region, Rules, Shift, TileSet, Tiling};
 
 use crate::common::{brute_force_count, random_wrapped_problem, seeds};
 use crate::judge::{Judge, alone, changed};
@@ -78,5 +78,23 @@ fn equal_tiles_are_as_frequent_as_their_weights() {
         let tiling = varied(&problem, 7, settings);
         let light = problem.region.cells().filter(|&(x, y)| tiling.get(x, y) == Some(0)).count();
         assert!((800..1020).contains(&light), "{method} laid {light} light tiles");
+    }
+}
+
+#[test]
+fn a_light_piece_or_symbol_is_rare_in_whichever_direction_it_is_laid() {
+    let pieces = Rules::Pieces(vec!["#".parse().unwrap(), "domino".parse().unwrap()]);
+    let symbols = Rules::Symbols(Shift::new(".o", ["oo", "o/o"]).unwrap());
+    // To first order in the weight w, a cell is in a domino with the chance 4w, and holds a particle with the chance w.
+    for (rules, expected) in [(pieces, 144), (symbols, 36)] {
+        let problem = Problem::stated(rules, Some(&[1.0, 0.01]), Region::builder(60, 60)).unwrap();
+        let light = problem.tiles.translation().unwrap().tiles_of(1);
+        let collapse = changed(Settings::DEFAULT.only(&[Method::Lns]), "lns-greedy-share=0");
+        for (seed, settings) in (0..).zip([Settings::DEFAULT, collapse, only_resampled()]) {
+            let tiling = varied(&problem, seed, settings);
+            let cells = problem.region.cells().filter(|&(x, y)| light.contains(&tiling.get(x, y).unwrap()));
+            let count = cells.count();
+            assert!((expected / 2..expected * 3 / 2).contains(&count), "{seed}: {count} for {expected}");
+        }
     }
 }

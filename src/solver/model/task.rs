@@ -150,7 +150,7 @@ impl<'a> Task<'a> {
     pub fn preference(self, attempt: u64) -> Preference {
         match (self.seed, attempt) {
             (Some(seed), _) => {
-                Preference::Drawn { seed: mix(seed, attempt), weights: self.tiles.shared_weights() }
+                Preference::Drawn { seed: mix(seed, attempt), weights: self.tiles.draw_weights().cloned() }
             }
             (None, 0) => Preference::First,
             (None, _) => Preference::Shuffled(mix(0, attempt)),

@@ -7,6 +7,7 @@
 
 mod automaton;
 mod decode;
+mod frequencies;
 mod given;
 mod pieces;
 mod shift;
@@ -159,9 +160,15 @@ impl Rules {
             if let Some(place) = first_bad_weight(weights) {
                 return Err(RulesError::BadWeight(place));
             }
-            let weight =
-                |origin: &Origin| if origin.is_anchor { weights[usize::from(origin.item)] } else { 1.0 };
-            tiles = tiles.with_weights(origins.iter().map(weight).collect::<Vec<_>>())?;
+            let of_items = Vec::from_iter(origins.iter().map(|origin| weights[usize::from(origin.item)]));
+            let weight = |(origin, &weight): (&Origin, _)| if origin.is_anchor { weight } else { 1.0 };
+            tiles = tiles.with_weights(origins.iter().zip(&of_items).map(weight).collect::<Vec<_>>())?;
+            let draw_weights = match self {
+                // Whichever of its cells a solver meets first, that tile commits it to the whole piece.
+                Self::Pieces(_) => of_items,
+                Self::Symbols(_) => frequencies::frequencies(&tiles, &of_items),
+            };
+            tiles = tiles.drawn_by(draw_weights);
         }
         Ok(tiles.translated_by(Translation { rules: self, weights: weights.map(<[f64]>::to_vec), origins }))
     }

@@ -217,8 +217,6 @@ pub(super) fn translate(pieces: &[Piece]) -> Result<(TileSet, Vec<Origin>), Rule
     let (mut orientations, mut origins) = (Vec::new(), Vec::new());
     for (item, piece) in (0..).zip(pieces) {
         for cells in piece.orientations() {
-            // Solvers that draw tiles by weight mostly work in reading order. They meet this cell first, and so
-            // choose among the pieces by the pieces' own weights.
             let anchor = cells.iter().min_by_key(|&&(x, y)| (y, x));
             origins.extend(cells.iter().map(|cell| Origin { item, is_anchor: Some(cell) == anchor }));
             orientations.push(cells);

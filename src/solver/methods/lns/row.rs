@@ -174,7 +174,7 @@ impl<'a> Row<'a> {
         let Some(random) = random else { return allowed.next() };
         let mut draw = WeightedDraw::new(random);
         allowed.for_each(|tile| {
-            draw.offer(tile, tiles.weights().map_or(1.0, |weights| weights[usize::from(tile)]))
+            draw.offer(tile, tiles.draw_weights().map_or(1.0, |weights| weights[usize::from(tile)]))
         });
         draw.chosen
     }

@@ -209,7 +209,7 @@ impl<'a> State<'a> {
     }
 
     fn choose(&mut self, position: Position, turn: &mut Turn<'_>) -> Result<(), Reason> {
-        let (mut draw, weights) = (WeightedDraw::new(self.random()), self.task.tiles.weights());
+        let (mut draw, weights) = (WeightedDraw::new(self.random()), self.task.tiles.draw_weights());
         // Without a seed any tiling will do. The heaviest tiles are a map's background, which commits to little.
         let exponent = if self.task.seed.is_some() { 1 } else { self.task.tuning.lns.weight_exponent };
         for tile in self.wave.tiles_of(position) {
