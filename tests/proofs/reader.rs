@@ -91,6 +91,7 @@ fn what_is_no_proof_is_refused_with_its_place_and_cause() {
         ("blocks 3x2 0\nword w 1 - 0\nend", "line 3, column 12: expected the end of the line"),
         ("blocks 2 0\nword n 1 - 0\nend", "line 3, column 12: expected the end of the line"),
         ("blocks 2 0\nword n -1\nend", "line 3, column 9: expected a space"),
+        ("lines e -0\nend", "line 2, column 11: expected a number that is in range"),
         ("lines e 5 9\nend", "line 2, column 12: expected at most 8 lines to look ahead"),
         ("lines e 5\nlines e 5\nend", "line 3, column 1: expected `end`"),
     ];

@@ -136,6 +136,11 @@ fn warn_of_unused_inks(style: &Style, tiles: &TileSet) {
         rules.is_some_and(|rules| (0..rules.item_count()).any(|item| rules.item_name(item) == *name))
     };
     for name in style.inks.keys().filter(|name| tiles.color(name).is_none() && !is_item(name)) {
-        note(format_args!("warning: --ink names the colour {name:?}, which is on no tile"));
+        match rules.map(|rules| rules.noun()) {
+            Some(noun) => {
+                note(format_args!("warning: --ink names {name:?}, which is no {noun} of the problem"))
+            }
+            None => note(format_args!("warning: --ink names the colour {name:?}, which is on no tile")),
+        }
     }
 }

@@ -180,7 +180,8 @@ impl Step<'_> {
         self.rest = self.rest.trim_ascii_start();
         let sign = if self.skip(b'-') { -1 } else { 1 };
         let number = sign * i128::from(self.digits::<u64>()?);
-        T::try_from(number).map_err(|_| self.malformed("a number that is in range"))
+        // A type that has no negative numbers has no -0 either.
+        T::try_from(sign).and(T::try_from(number)).map_err(|_| self.malformed("a number that is in range"))
     }
 
     /// A number without a sign, right here.

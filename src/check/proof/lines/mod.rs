@@ -55,7 +55,8 @@ impl Heading {
     /// What keeps the sweep from running out of states, if anything.
     pub fn fault(self, layout: &Layout, budget: &Budget) -> Result<Option<Fault>, TooLarge> {
         assert_eq!(layout.direction, self.direction());
-        // A line that looks as far as another band, or the end, is not like the others of its own.
+        // A line that looks as far as another band, or the end, is not like the others of its own. The ranges
+        // may overlap: `stretches` ignores a cut that goes back, and the range before has made it already.
         let (len, ahead) = (layout.lines.len, self.lines_ahead);
         let near = |start: u32| start.saturating_sub(ahead)..=start + ahead;
         let starts = layout.band_starts().chain([len]).flat_map(near);
